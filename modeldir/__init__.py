@@ -1,0 +1,1 @@
+"""Turkish lessons on model interpretability whose prose cannot drift from the code."""

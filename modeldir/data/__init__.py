@@ -1,0 +1,1 @@
+"""Tables: the fictional one, an author's own, their split and their subgroups."""
