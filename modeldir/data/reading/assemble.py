@@ -1,0 +1,116 @@
+"""From a path to a `Source`: the steps in order, and the settings that choose columns."""
+
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from modeldir.data.reading.cells import empty_keys, find_name, tidy
+from modeldir.data.reading.columns import ColumnReader, Kind
+from modeldir.data.reading.delimited import SAVE_AS_TABLE, read_delimited
+from modeldir.data.reading.grid import Grid
+from modeldir.data.reading.layout import find_table
+from modeldir.data.reading.numbers import EVIDENCE_ROWS, decimal_mark
+from modeldir.data.reading.target import read_target
+from modeldir.data.reading.workbook import read_workbook
+from modeldir.data.source import MAX_MODEL_COLUMNS, LeftOut, Source, SourceColumn
+from modeldir.errors import Refusal, nearest_hint
+from modeldir.settings import DataSettings
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_NOT_TABLES = {
+    "a PDF": (b"%PDF",),
+    "an image": (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"),
+    "a compressed file": (b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf"),
+}
+
+
+def assemble(path: Path, settings: DataSettings) -> Source:
+    table = find_table(_read_grid(path, settings), settings)
+    if not settings.target:
+        raise Refusal(
+            "no target is given. Name the column to predict with --target (`target` under [data]). "
+            f"{nearest_hint('', table.names)}"
+        )
+    target_name = find_name(settings.target, table.names, "the target column")
+    kinds = _choose_columns(table.names, target_name, settings)
+    empty = empty_keys(settings.empty)
+    target_cells = table.columns[table.names.index(target_name)].filter(pl.Series(table.is_data))
+    target = read_target(target_name, target_cells, settings.positive, empty)
+
+    used = table.is_data.copy()
+    used[used] = target.labelled
+    rows, mask = np.flatnonzero(used), pl.Series(used)
+    evidence = pl.DataFrame(table.columns)[rows[:: len(rows) // EVIDENCE_ROWS + 1]]
+    reader = ColumnReader(rows + 1, empty, settings.decimal, cache(lambda: decimal_mark(evidence)))
+    columns: list[SourceColumn] = []
+    left_out: list[LeftOut] = []
+    for name in table.names:
+        # Taken out of the table, a column's text is freed as soon as it is read.
+        cells = table.columns.pop(0)
+        if name not in kinds:
+            continue
+        column = reader.read(name, cells.filter(mask), kinds[name])
+        if isinstance(column, LeftOut):
+            left_out.append(column)
+        else:
+            columns.append(column)
+        if len(columns) > MAX_MODEL_COLUMNS:
+            raise Refusal(
+                f"the table has more than {MAX_MODEL_COLUMNS} usable columns, which is the limit. "
+                "Choose some with `columns` or `drop` under [data]."
+            )
+    if not columns:
+        reasons = ", ".join(f"'{column.name}': {column.reason}" for column in left_out[:10])
+        raise Refusal(
+            f"no column is left to predict '{target_name}' from{f' ({reasons})' if reasons else ''}. "
+            "Add columns, or under [data] check `columns` and `drop`, "
+            "or keep a column with `numeric` or `categorical`."
+        )
+    return Source(
+        columns=tuple(columns),
+        labels=target.labels,
+        target=target_name,
+        positive=target.positive,
+        negative=target.negative,
+        left_out=tuple(left_out),
+        unlabelled_rows=int((~target.labelled).sum()),
+    )
+
+
+def _read_grid(path: Path, settings: DataSettings) -> Grid:
+    if path.is_dir():
+        raise Refusal("this is a folder. Name a CSV, TSV or xlsx file.")
+    if path.exists() and not path.is_file():
+        raise Refusal(f"this is a pipe or a device, not a file. {SAVE_AS_TABLE}")
+    with path.open("rb") as file:
+        opening = file.read(8)
+    if not opening:
+        raise Refusal(f"the file is empty. {SAVE_AS_TABLE}")
+    for kind, signatures in _NOT_TABLES.items():
+        if opening.startswith(signatures):
+            raise Refusal(f"this is {kind}, not a table. {SAVE_AS_TABLE}")
+    return (read_workbook if opening.startswith(_WORKBOOKS) else read_delimited)(path, settings)
+
+
+def _choose_columns(names: list[str], target: str, settings: DataSettings) -> dict[str, Kind | None]:
+    """The columns to read, each with the kind that the settings force on it."""
+
+    def named(setting: str) -> set[str]:
+        return {find_name(name, names, f"the `{setting}` column") for name in getattr(settings, setting)}
+
+    chosen = (named("columns") or set(names)) - named("drop") - {target}
+    numeric, categorical = named("numeric"), named("categorical")
+    if both := numeric & categorical:
+        raise Refusal(f"column '{min(both)}' is in both `numeric` and `categorical` under [data]. Keep one.")
+    for name, count in Counter(tidy(name) for name in names if name in chosen or name == target).items():
+        if count > 1:
+            raise Refusal(
+                f"the column name '{name}' is repeated {count} times. Give each column its own name."
+            )
+    return {
+        name: "numeric" if name in numeric else "categorical" if name in categorical else None
+        for name in chosen
+    }
