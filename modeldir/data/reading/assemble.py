@@ -1,6 +1,8 @@
 """From a path to a `Source`: the steps in order, and the settings that choose columns."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from modeldir.data.source import MAX_MODEL_COLUMNS, LeftOut, Source, SourceColum
 from modeldir.errors import Refusal, nearest_hint
 from modeldir.settings import DataSettings
 
+_MOST_THREADS = 4
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _NOT_TABLES = {
     "a PDF": (b"%PDF",),
@@ -45,23 +48,12 @@ def assemble(path: Path, settings: DataSettings) -> Source:
     rows, mask = np.flatnonzero(used), pl.Series(used)
     evidence = pl.DataFrame(table.columns)[rows[:: len(rows) // EVIDENCE_ROWS + 1]]
     reader = ColumnReader(rows + 1, empty, settings.decimal, cache(lambda: decimal_mark(evidence)))
-    columns: list[SourceColumn] = []
-    left_out: list[LeftOut] = []
-    for name in table.names:
-        # Taken out of the table, a column's text is freed as soon as it is read.
-        cells = table.columns.pop(0)
-        if name not in kinds:
-            continue
-        column = reader.read(name, cells.filter(mask), kinds[name])
-        if isinstance(column, LeftOut):
-            left_out.append(column)
-        else:
-            columns.append(column)
-        if len(columns) > MAX_MODEL_COLUMNS:
-            raise Refusal(
-                f"the table has more than {MAX_MODEL_COLUMNS} usable columns, which is the limit. "
-                "Choose some with `columns` or `drop` under [data]."
-            )
+    chosen = {name: cells for name, cells in zip(table.names, table.columns, strict=True) if name in kinds}
+    # Held nowhere else, a column's text is freed as soon as it is read.
+    del table
+    columns, left_out = _read_columns(
+        lambda name: reader.read(name, chosen.pop(name).filter(mask), kinds[name]), list(chosen)
+    )
     if not columns:
         reasons = ", ".join(f"'{column.name}': {column.reason}" for column in left_out[:10])
         raise Refusal(
@@ -78,6 +70,29 @@ def assemble(path: Path, settings: DataSettings) -> Source:
         left_out=tuple(left_out),
         unlabelled_rows=int((~target.labelled).sum()),
     )
+
+
+def _read_columns(
+    read: Callable[[str], SourceColumn | LeftOut], names: Iterable[str]
+) -> tuple[list[SourceColumn], list[LeftOut]]:
+    columns: list[SourceColumn] = []
+    left_out: list[LeftOut] = []
+    # Polars works on one column with one core, and releases the interpreter while it does.
+    pool = ThreadPoolExecutor(min(pl.thread_pool_size(), _MOST_THREADS))
+    try:
+        for column in pool.map(read, names):
+            if isinstance(column, LeftOut):
+                left_out.append(column)
+            else:
+                columns.append(column)
+            if len(columns) > MAX_MODEL_COLUMNS:
+                raise Refusal(
+                    f"the table has more than {MAX_MODEL_COLUMNS} usable columns, which is the limit. "
+                    "Choose some with `columns` or `drop` under [data]."
+                )
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return columns, left_out
 
 
 def _read_grid(path: Path, settings: DataSettings) -> Grid:

@@ -19,8 +19,10 @@ from modeldir.data.reading.levels import level_counts, read_levels
 from modeldir.data.reading.numbers import Numbers, parse_numbers, settle
 from modeldir.data.source import LeftOut, SourceColumn
 from modeldir.errors import Refusal
+from modeldir.turkish.letters import slugify
 
 Kind = Literal["numeric", "categorical"]
+_DATE_WORDS = {"tarih", "tarihi", "date"}
 _SAMPLE_ROWS = 5 * MAX_LEVELS
 
 
@@ -34,8 +36,8 @@ class ColumnReader:
     def read(self, name: str, cells: pl.Series, kind: Kind | None) -> SourceColumn | LeftOut:
         if kind == "categorical":
             return self._categories(name, cells, forced=True)
-        if kind is None and (left_out := self._left_out_by_sample(name, cells)):
-            return left_out
+        if kind is None and (column := self._without_numbers(name, cells)):
+            return column
         numbers = parse_numbers(cells, self.empty)
         if numbers.words.is_empty():
             return self._numbers(name, numbers, forced=kind is not None)
@@ -54,17 +56,20 @@ class ColumnReader:
             "or the column in `categorical` or `drop`."
         )
 
-    def _left_out_by_sample(self, name: str, cells: pl.Series) -> LeftOut | None:
-        """Spares a long column of names or sentences from being tidied value by value."""
+    def _without_numbers(self, name: str, cells: pl.Series) -> SourceColumn | LeftOut | None:
+        """A short cut for a long column of words, which spares parsing or tidying every cell."""
         if len(cells) <= _SAMPLE_ROWS:
             return None
         sample = cells.gather_every(len(cells) // _SAMPLE_ROWS)
-        if sample.n_unique() <= MAX_LEVELS:
+        if parse_numbers(sample, self.empty).values.count():
             return None
-        if parse_numbers(sample, self.empty).values.count() > len(sample) / 20:
+        if sample.n_unique() > MAX_LEVELS and isinstance(
+            column := self._categories(name, sample, forced=False), LeftOut
+        ):
+            return column
+        if parse_numbers(cells.unique(), self.empty).values.count():
             return None
-        column = self._categories(name, sample, forced=False)
-        return column if isinstance(column, LeftOut) else None
+        return self._categories(name, cells, forced=False)
 
     def _categories(self, name: str, cells: pl.Series, forced: bool) -> SourceColumn | LeftOut:
         column = read_levels(name, cells, self.empty)
@@ -80,15 +85,17 @@ class ColumnReader:
         present = values[~np.isnan(values)]
         if present.min() == present.max():
             return LeftOut(name, "constant")
-        if not forced and _are_dates(present):
+        if not forced and _are_dates(name, present):
             return LeftOut(name, "date")
         if not forced and numbers_identify(name, present, numbers.cells):
             return LeftOut(name, "identifier")
         return SourceColumn(name, values)
 
 
-def _are_dates(values: Floats) -> bool:
-    """Written as 20240131."""
+def _are_dates(name: str, values: Floats) -> bool:
+    """Written as 20240131, or as Excel's day count under a name that says so."""
+    if _DATE_WORDS & set(slugify(name).split("-")) and values.min() > 10_000 and values.max() < 75_000:
+        return True
     if values.min() < 19000101 or values.max() > 21001231:
         return False
     month, day = np.divmod(values % 10_000, 100)

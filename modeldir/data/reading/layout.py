@@ -124,14 +124,14 @@ def _recurs(cell: str, rows: list[list[str]], index: int) -> bool:
 
 
 def _starts_with_units(header: list[str], rows: list[list[str]], settings: DataSettings) -> bool:
-    """The first row has words above the numbers, no number at all, and no class."""
+    """The first row has words or dashes above the numbers, no number at all, and no class."""
     if len(rows) < 3 or any(map(_FIGURE.fullmatch, rows[0])):
         return False
     empty = empty_keys(settings.empty)
     words = [index for index, cell in enumerate(rows[0]) if key(cell) not in empty]
     if any(key(header[i]) == key(settings.target) and _recurs(rows[0][i], rows[1:], i) for i in words):
         return False
-    return any(all(_FIGURE.fullmatch(row[index]) for row in rows[1:3]) for index in words)
+    return not words or any(all(_FIGURE.fullmatch(row[index]) for row in rows[1:3]) for index in words)
 
 
 def _footer_length(columns: list[pl.Series], body: Indices) -> int:

@@ -47,8 +47,9 @@ def parse_numbers(cells: pl.Series, empty: frozenset[str]) -> Numbers:
 
 
 def _plain(cells: pl.Series) -> pl.Series:
-    text = pl.first().str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
-    values = cells.to_frame().select(text).to_series()
+    values = cells.cast(pl.Float64, strict=False)
+    if values.null_count() > cells.null_count():
+        values = cells.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False)
     finite = values.is_finite()
     return values if finite.all() else values.set(~finite.fill_null(True), None)
 
