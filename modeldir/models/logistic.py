@@ -1,0 +1,99 @@
+"""Logistic regression on standardised columns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats
+from modeldir.models.metrics import sigmoid
+
+
+@dataclass(frozen=True)
+class Logistic:
+    mean: Floats
+    scale: Floats
+    weights: Floats
+    intercept: float
+
+    @property
+    def slopes(self) -> Floats:
+        """The weights in the columns' own units."""
+        return self.weights / self.scale
+
+    def terms(self, x: Floats) -> Floats:
+        """What each column adds to each row's logit."""
+        return (x - self.mean) / self.scale * self.weights
+
+    def logit(self, x: Floats) -> Floats:
+        return x @ self.slopes + (self.intercept - float(self.mean @ self.slopes))
+
+    def probability(self, x: Floats) -> Floats:
+        return sigmoid(self.logit(x))
+
+    def decide(self, x: Floats) -> Flags:
+        return self.logit(x) > 0
+
+
+def standardise(x: Floats) -> tuple[Floats, Floats, Floats]:
+    """A column of ones followed by the standardised columns, with their means and scales."""
+    mean, scale = x.mean(axis=0), np.maximum(x.std(axis=0), 1e-9)
+    design = np.ones((len(x), x.shape[1] + 1), order="F")
+    np.subtract(x, mean, out=design[:, 1:])
+    design[:, 1:] /= scale
+    return design, mean, scale
+
+
+def fit_by_steps(
+    x: Floats, y: Flags, steps: int = 300, step_size: float = 0.3, penalty: float = 0.0
+) -> Logistic:
+    """A fixed number of full-batch gradient steps from zero, which may stop short of the optimum."""
+    design, mean, scale = standardise(x)
+    shrink = np.r_[0, np.full(x.shape[1], penalty)]
+    weights = np.zeros(design.shape[1])
+    for _ in range(steps):
+        error = sigmoid(design @ weights) - y
+        weights -= step_size * (error @ design / len(y) + shrink * weights)
+    return Logistic(mean, scale, weights[1:], float(weights[0]))
+
+
+def fit_to_convergence(x: Floats, y: Flags, penalty: float | None = None) -> Logistic:
+    """Minimises mean log loss + penalty / 2 * |weights|^2 by damped Newton steps.
+
+    The default penalty, 1 / rows, is scikit-learn's C = 1. It makes the optimum finite and
+    unique even when the classes are separable or the columns collinear.
+    """
+    design, mean, scale = standardise(x)
+    shrink = np.r_[0, np.full(x.shape[1], 1 / len(y) if penalty is None else penalty)]
+
+    def objective(weights: Floats) -> float:
+        logit = design @ weights
+        return float(
+            np.mean(np.logaddexp(0, logit) - y * logit) + shrink @ weights**2 / 2
+        )
+
+    weights = np.zeros(design.shape[1])
+    current = objective(weights)
+    for _ in range(100):
+        probability = sigmoid(design @ weights)
+        gradient = (probability - y) @ design / len(y) + shrink * weights
+        hessian = _weighted_gram(design, probability * (1 - probability)) / len(
+            y
+        ) + np.diag(shrink)
+        step = np.linalg.lstsq(hessian, gradient)[0]
+        while (proposed := objective(weights - step)) > current + 1e-13:
+            step /= 2
+        weights, current = weights - step, proposed
+        if np.abs(step).max() < 1e-7:
+            break
+    return Logistic(mean, scale, weights[1:], float(weights[0]))
+
+
+def _weighted_gram(design: Floats, row_weights: Floats, block: int = 8192) -> Floats:
+    """In blocks, which stay in the processor's cache and spare a copy of the design."""
+    gram = np.zeros((design.shape[1], design.shape[1]))
+    for start in range(0, len(design), block):
+        scaled = design[start : start + block] * np.sqrt(
+            row_weights[start : start + block, None]
+        )
+        gram += scaled.T @ scaled
+    return gram

@@ -1,0 +1,51 @@
+"""How good a model's answers are."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats
+
+SMALLEST_PROBABILITY = 1e-9
+LARGEST_LOGIT = float(np.log((1 - SMALLEST_PROBABILITY) / SMALLEST_PROBABILITY))
+
+
+def sigmoid(logit: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(0.5 * logit)
+
+
+def accuracy(decisions: Flags, y: Flags) -> float:
+    return float(np.mean(decisions == y))
+
+
+def log_loss(probability: Floats, y: Flags) -> float:
+    """Mean log loss, with probabilities clipped to [1e-9, 1 - 1e-9]."""
+    of_truth = np.where(y, probability, 1 - probability)
+    return float(
+        -np.log(of_truth.clip(SMALLEST_PROBABILITY, 1 - SMALLEST_PROBABILITY)).mean()
+    )
+
+
+def row_losses(logit: Floats, y: Flags) -> Floats:
+    """The same clipped loss for each row, straight from the logit; rows run along the last axis."""
+    loss: Floats = logit * (1.0 - 2.0 * y)
+    np.exp(loss.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=loss), out=loss)
+    loss += 1
+    return np.log(loss, out=loss)
+
+
+class Disagreement(NamedTuple):
+    only_first_right: int
+    only_second_right: int
+    p: float
+
+
+def mcnemar(first: Flags, second: Flags, y: Flags) -> Disagreement:
+    """McNemar's exact two-sided test of two models' decisions on the same rows."""
+    only_first = int(np.sum((first == y) & (second != y)))
+    only_second = int(np.sum((first != y) & (second == y)))
+    total = only_first + only_second
+    k = np.arange(1, min(only_first, only_second) + 1)
+    log_choose = np.r_[0, np.cumsum(np.log((total - k + 1) / k))]
+    tail = np.exp(log_choose - total * np.log(2)).sum()
+    return Disagreement(only_first, only_second, min(1.0, 2 * float(tail)))

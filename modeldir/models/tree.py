@@ -1,0 +1,81 @@
+"""A decision tree grown by Gini impurity."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats, Indices
+from modeldir.models.rules import majority
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A leaf if it has no `branches`; otherwise rows at or below the threshold take the first."""
+
+    label: bool
+    column: int = -1
+    threshold: float = 0.0
+    branches: tuple["Tree", ...] = ()
+
+    def cut(self, depth: int) -> "Tree":
+        """The tree that growing to this depth would have given."""
+        if depth == 0 or not self.branches:
+            return Tree(self.label)
+        branches = tuple(branch.cut(depth - 1) for branch in self.branches)
+        return Tree(self.label, self.column, self.threshold, branches)
+
+    @property
+    def leaves(self) -> int:
+        return sum(branch.leaves for branch in self.branches) or 1
+
+    def decide(self, x: Floats) -> Flags:
+        decisions = np.empty(len(x), dtype=np.bool_)
+        pending = [(self, np.arange(len(x)))]
+        while pending:
+            node, rows = pending.pop()
+            if node.branches:
+                low = x[rows, node.column] <= node.threshold
+                pending += zip(node.branches, (rows[low], rows[~low]), strict=True)
+            else:
+                decisions[rows] = node.label
+        return decisions
+
+
+def fit_tree(x: Floats, y: Flags, max_depth: int) -> Tree:
+    """Of equally good splits, takes the first column's lowest."""
+
+    def grow(rows: Indices, depth: int) -> Tree:
+        labels = y[rows]
+        if depth == max_depth or labels.all() or not labels.any():
+            return Tree(majority(labels))
+        splits = [_best_split(values[rows], labels) for values in x.T]
+        column = int(np.argmax([purity for purity, _ in splits]))
+        purity, threshold = splits[column]
+        if purity < 0:
+            return Tree(majority(labels))
+        low = x[rows, column] <= threshold
+        branches = grow(rows[low], depth + 1), grow(rows[~low], depth + 1)
+        return Tree(majority(labels), column, threshold, branches)
+
+    return grow(np.arange(len(y)), 0)
+
+
+def _best_split(values: Floats, y: Flags) -> tuple[float, float]:
+    """A score that grows as the weighted Gini impurity falls (-1 if no split), and its threshold."""
+    ordered = np.sort(values)
+    last_low = np.flatnonzero(ordered[1:] != ordered[:-1])
+    if not len(last_low):
+        return -1.0, 0.0
+    of_positives = np.sort(np.compress(y, values))
+    low, low_positives = (
+        last_low + 1,
+        of_positives.searchsorted(ordered[last_low], "right"),
+    )
+    purity = low_positives**2 / low + (len(of_positives) - low_positives) ** 2 / (
+        len(y) - low
+    )
+    best = last_low[purity.argmax()]
+    middle = ordered[best] / 2 + ordered[best + 1] / 2
+    return float(purity.max()), float(
+        middle if middle < ordered[best + 1] else ordered[best]
+    )
