@@ -1,0 +1,48 @@
+"""Individual curves and, as their mean, partial dependence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats
+from modeldir.models.wide import Quadratic
+
+
+def quantile_grid(values: Floats, points: int = 19) -> Floats:
+    """Seen values from the 5th to the 95th percentile; the two ends if those coincide."""
+    grid = np.unique(
+        np.quantile(values, np.linspace(0.05, 0.95, points), method="lower")
+    )
+    return grid if len(grid) > 1 else np.array([values.min(), values.max()])
+
+
+def individual_curves(
+    model: Quadratic, x: Floats, columns: Sequence[int], grid: Floats
+) -> Floats:
+    """Each row's logit with `columns` set to each grid point, as rows by points.
+
+    `grid` has one row a point. The mean over rows is the partial dependence; apply `sigmoid`
+    first to have it as a probability.
+    """
+    emptied = x.copy()
+    emptied[:, columns] = 0
+    settings = np.zeros((len(grid), x.shape[1]))
+    settings[:, columns] = grid.reshape(len(grid), -1)
+    return model.logit_around(emptied, settings)
+
+
+def outside_seen(seen: Floats, asked: Floats, bands: int = 10) -> Flags:
+    """Which asked pairs lie where no seen pair does. Both have two columns.
+
+    The first column is cut into bands of about equal size. A pair is outside if its second value
+    is beyond the range of the seen pairs in its band.
+    """
+    edges = np.unique(
+        np.quantile(seen[:, 0], np.arange(1, bands) / bands, method="lower")
+    )
+    low, high = np.full(len(edges) + 1, np.inf), np.full(len(edges) + 1, -np.inf)
+    band = np.searchsorted(edges, seen[:, 0])
+    np.minimum.at(low, band, seen[:, 1])
+    np.maximum.at(high, band, seen[:, 1])
+    band = np.searchsorted(edges, asked[:, 0])
+    return np.asarray((asked[:, 1] < low[band]) | (asked[:, 1] > high[band]))
