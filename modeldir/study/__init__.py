@@ -1,0 +1,6 @@
+"""A study: a table with its split, subgroups, names and fitted models. Lessons see nothing else."""
+
+from modeldir.study.assembly import load_study, make_study
+from modeldir.study.study import Study, Subgroup
+
+__all__ = ["Study", "Subgroup", "load_study", "make_study"]

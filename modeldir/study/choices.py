@@ -1,0 +1,130 @@
+"""What a study talks about: the author's choice from the settings, or else a default from the table."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import NoReturn, TypeVar
+
+import numpy as np
+
+from modeldir.data.subgroups import even_edges, subgroup_rows
+from modeldir.data.table import Feature, Table
+from modeldir.errors import Refusal, nearest_hint
+from modeldir.models import Logistic
+from modeldir.settings import SUBSCRIBER_NAMES, Grouping, Subject
+from modeldir.study.study import Subgroup
+from modeldir.turkish.numbers import format_number, needed_digits
+from modeldir.values import Name
+
+MOST_PRODUCT_COLUMNS = 6
+MOST_GROUPINGS = 4
+MOST_GROUPED_LEVELS = 6
+ROWS_FOR_DEFAULTS = 50_000
+T = TypeVar("T")
+
+
+class Choices:
+    def __init__(self, subject: Subject, section: str, train: Table, linear: Logistic) -> None:
+        self.subject, self.section = subject, section
+        self.train = train
+        self.head = train.take(slice(ROWS_FOR_DEFAULTS))
+        self.features = {feature.name: feature for feature in train.features}
+        self.columns = {name: place for place, name in enumerate(train.columns)}
+        self.weight = np.abs(linear.weights).round(9)
+        spread = train.by_feature(linear.terms(self.head.x)).std(axis=0).round(9)
+        self.by_influence = [train.features[place] for place in np.argsort(-spread, kind="stable")]
+        self.names = self._names()
+
+    def pair(self) -> tuple[int, ...]:
+        """By default the most correlated columns of different features, numbers if there are two."""
+        if self.subject.pair:
+            pair = tuple(self._find("pair", name, self.columns) for name in self.subject.pair)
+            if len(pair) != 2 or pair[0] == pair[1]:
+                self._refuse("pair", "must name two different columns.")
+            return pair
+        if len(self.features) < 2:
+            return ()
+        columns = self.train.numeric_columns
+        columns = columns if len(columns) > 1 else list(self.columns.values())
+        owner = np.array([self.train.feature_of(column).columns[0] for column in columns])
+        with np.errstate(invalid="ignore", divide="ignore"):
+            strength = np.abs(np.nan_to_num(np.corrcoef(self.head.x[:, columns], rowvar=False))).round(9)
+        strength[owner[:, None] == owner] = -1
+        places = np.unravel_index(strength.argmax(), strength.shape)
+        return tuple(sorted((columns[place] for place in places), key=lambda column: -self.weight[column]))
+
+    def products(self) -> tuple[int, ...]:
+        """By default the most influential numbers that take more than two values."""
+        if self.subject.products:
+            numeric = {self.train.columns[column]: column for column in self.train.numeric_columns}
+            chosen = tuple(dict.fromkeys(self._find("products", n, numeric) for n in self.subject.products))
+            if len(chosen) > MOST_PRODUCT_COLUMNS:
+                self._refuse("products", f"may name at most {MOST_PRODUCT_COLUMNS} columns.")
+            return chosen
+        numbers = (feature.columns[0] for feature in self.by_influence if not feature.levels)
+        varied = [column for column in numbers if len(np.unique(self.head.x[:, column])) > 2]
+        return tuple(sorted(varied[:MOST_PRODUCT_COLUMNS]))
+
+    def rule_features(self) -> tuple[Feature, ...]:
+        names = dict.fromkeys(self.subject.rule_columns or self.features)
+        return tuple(self._find("rule_columns", name, self.features) for name in names)
+
+    def subgroups(self, test: Table, threshold: int) -> tuple[Subgroup, ...]:
+        found = []
+        for grouping in self.subject.subgroups or self._default_groupings(len(test) >= 4 * threshold):
+            feature = self._find("subgroups", grouping.column, self.features)
+            rising = all(low < high for low, high in pairwise(grouping.edges))
+            if bool(grouping.edges) == bool(feature.levels) or not rising:
+                needs = "takes no `edges`" if feature.levels else "needs `edges` in rising order"
+                self._refuse("subgroups", f"'{feature.name}' {needs}.")
+            rows = subgroup_rows(test, feature, grouping.edges)
+            labels = grouping.labels or self._labels(feature, grouping.edges)
+            if len(labels) != len(rows):
+                self._refuse("subgroups", f"'{feature.name}' needs {len(rows)} labels, not {len(labels)}.")
+            for label, members in zip(labels, rows, strict=True):
+                readable = len(members) >= threshold
+                found.append(Subgroup(Name(label, label), feature, grouping.edges, members, readable))
+        return tuple(found)
+
+    def _default_groupings(self, has_many_rows: bool) -> list[Grouping]:
+        """The most influential categories and numbers, half and half where the table has both."""
+        numbers = [feature for feature in self.by_influence if not feature.levels]
+        categories = [feature for feature in self.by_influence if feature.levels]
+        categories = [f for f in categories if len(f.levels) <= MOST_GROUPED_LEVELS] or (
+            [] if numbers else categories[:1]
+        )
+        categories = categories[: max(MOST_GROUPINGS // 2, MOST_GROUPINGS - len(numbers))]
+        return [Grouping(feature.name) for feature in categories] + [
+            Grouping(feature.name, even_edges(feature.values(self.train.x), 3 if has_many_rows else 2))
+            for feature in numbers[: MOST_GROUPINGS - len(categories)]
+        ]
+
+    def _labels(self, feature: Feature, edges: tuple[float, ...]) -> tuple[str, ...]:
+        name = self.names[feature.name].text
+        if len(feature.columns) > 1:
+            indicators = (self.names[self.train.columns[column]] for column in feature.columns)
+            return tuple(indicator.text for indicator in indicators)
+        if feature.levels:
+            return tuple(f"{name} = {level}" for level in feature.levels)
+        shown = [format_number(edge, needed_digits(edge)) for edge in edges]
+        between = (f"{low} < {name} ≤ {high}" for low, high in pairwise(shown))
+        return (f"{name} ≤ {shown[0]}", *between, f"{name} > {shown[-1]}")
+
+    def _names(self) -> dict[str, Name]:
+        titles = dict.fromkeys([*self.features, *self.columns], "")
+        own_names = {name: name for name in titles}
+        given = (SUBSCRIBER_NAMES if self.section == "subscribers" else {}) | self.subject.names
+        titles |= {self._find("names", name, own_names): title for name, title in given.items()}
+        for feature in self.features.values():
+            for column in (self.train.columns[column] for column in feature.columns):
+                if titles[feature.name] and not titles[column]:
+                    titles[column] = titles[feature.name] + column.removeprefix(feature.name)
+        return {name: Name(name, title) for name, title in titles.items()}
+
+    def _find(self, setting: str, name: str, known: Mapping[str, T]) -> T:
+        by_words = {tuple(key.split()): value for key, value in known.items()}
+        if tuple(name.split()) not in by_words:
+            self._refuse(setting, f"names '{name}', which it cannot use. {nearest_hint(name, known)}")
+        return known.get(name, by_words[tuple(name.split())])
+
+    def _refuse(self, setting: str, complaint: str) -> NoReturn:
+        raise Refusal(f"course.toml: [{self.section}] {setting} {complaint}")

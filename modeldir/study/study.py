@@ -1,0 +1,127 @@
+"""What a lesson is handed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats, Indices
+from modeldir.data.encoding import Encoded
+from modeldir.data.source import Source
+from modeldir.data.streams import repeated_shuffles
+from modeldir.data.subgroups import typical_row
+from modeldir.data.table import Feature, Table
+from modeldir.models import Logistic, Quadratic, accuracy, fit_wide
+from modeldir.models.rules import majority
+from modeldir.settings import Settings, Subject
+from modeldir.turkish import add_suffix
+from modeldir.values import Name
+
+Fit = Callable[[Floats, Flags], Logistic]
+
+
+@dataclass(frozen=True)
+class Subgroup:
+    """Some of the test rows, by their places among them. Too small a subgroup is not `readable`."""
+
+    name: Name
+    feature: Feature
+    edges: tuple[float, ...]
+    rows: Indices
+    readable: bool
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How an author's table became the study's."""
+
+    source: Source
+    encoded: Encoded
+
+
+@dataclass(frozen=True)
+class Study:
+    settings: Settings
+    subject: Subject
+    origin: Origin | None
+    train: Table
+    validation: Table
+    test: Table
+    fit: Fit
+    fit_widened: Fit
+    linear: Logistic
+    subgroups: tuple[Subgroup, ...]
+    pair: tuple[int, ...]
+    products: tuple[int, ...]
+    rule_features: tuple[Feature, ...]
+    names: dict[str, Name]
+    _shuffles: dict[int, Indices] = field(default_factory=dict)
+
+    @property
+    def seed(self) -> int:
+        return self.settings.course.seed
+
+    @cached_property
+    def wide(self) -> Quadratic:
+        return fit_wide(self.train.x, self.train.y, self.products, self.fit_widened)
+
+    @cached_property
+    def baseline_decisions(self) -> Flags:
+        return np.full(len(self.test), majority(self.train.y))
+
+    @property
+    def baseline(self) -> float:
+        return accuracy(self.baseline_decisions, self.test.y)
+
+    def column_name(self, column: int) -> Name:
+        return self.names[self.train.columns[column]]
+
+    def feature_name(self, feature: Feature) -> Name:
+        return self.names[feature.name]
+
+    def level_name(self, feature: Feature, level: int) -> Name:
+        """A level, called as its indicator is but without the feature's name: "doğu" of "doğu bölgesi"."""
+        code, whole = feature.levels[level], self.feature_name(feature).text
+        title = self.column_name(feature.columns[level]).title if len(feature.columns) > 1 else ""
+        return Name(
+            code, title.removeprefix(f"{whole} = ").removesuffix(f" {add_suffix(whole, 'si')}") or code
+        )
+
+    def value_of(self, feature: Feature, value: float) -> float | Name:
+        """A feature's value as a page gives it: the number, or the level's name."""
+        return self.level_name(feature, int(value)) if feature.levels else value
+
+    def shuffles(self, rows: int) -> Indices:
+        if rows not in self._shuffles:
+            self._shuffles[rows] = repeated_shuffles(rows, self.seed, self.settings.analysis.repeats)
+        return self._shuffles[rows]
+
+    def sample(self, part: Table) -> Table:
+        """The part's first rows, which the split's shuffle has made a seeded sample."""
+        return part.take(slice(self.settings.analysis.sample_rows))
+
+    @cached_property
+    def sample_subgroups(self) -> list[Subgroup]:
+        """The subgroups within `sample(test)`."""
+        analysis = self.settings.analysis
+        within = [group.rows[group.rows < analysis.sample_rows] for group in self.subgroups]
+        return [
+            replace(group, rows=rows, readable=len(rows) >= analysis.reading_threshold)
+            for group, rows in zip(self.subgroups, within, strict=True)
+        ]
+
+    @cached_property
+    def example(self) -> tuple[Table, bool | None]:
+        """A made-up row and the class (None: both) that it is typical of.
+
+        Of the three candidates it is the first that does not happen to equal a rare real row.
+        """
+        parts, rare_below = (self.train, self.validation, self.test), self.settings.data.rare_below
+        for label in (True, None, False):
+            rows = self.train if label is None else self.train.take(self.train.y == label)
+            row = typical_row(rows)
+            if not 0 < sum(int((part.x == row).all(axis=1).sum()) for part in parts) < rare_below:
+                break
+        table = Table(row[None], np.array([bool(label)]), rows.columns, rows.features, rows.ratios)
+        return table, label
