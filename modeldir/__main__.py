@@ -1,0 +1,3 @@
+from modeldir.cli import main
+
+raise SystemExit(main())

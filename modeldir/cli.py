@@ -1,0 +1,62 @@
+"""The command line. Commands import what they need when they run, so that a build with nothing to do is instant."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from modeldir import fresh_imports
+
+
+def main(arguments: Sequence[str] | None = None, root: Path | None = None) -> int:
+    given = _parser().parse_args(arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    # The matrices here are too small for threads to pay for starting and spinning.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.dont_write_bytecode |= given.command == "check"
+    fresh_imports.install()
+
+    from modeldir import commands
+    from modeldir.errors import Refusal
+
+    try:
+        return commands.run(given, root or Path.cwd())
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+    except OSError as error:
+        print(f"{error.filename or 'modeldir'}: {error.strerror or error}", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1
+
+
+def _parser() -> argparse.ArgumentParser:
+    # Options may come before or after the command, so neither place may set a default.
+    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument("--out", type=Path, metavar="DIR", help="the output folder (default: site)")
+    shared.add_argument("--seed", type=int, metavar="N", help="build the edition of this seed")
+    shared.add_argument("--data", type=Path, metavar="FILE", help="use this CSV, TSV or xlsx table")
+    shared.add_argument("--target", metavar="COLUMN", help="the table's two-valued column to predict")
+    shared.add_argument(
+        "--positive", metavar="VALUE", help="the target's positive value (default: the rarer)"
+    )
+
+    parser = argparse.ArgumentParser(
+        description="Builds Turkish lessons on model interpretability from computed values.", parents=[shared]
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    commands.add_parser("build", parents=[shared], help="build the course (the default)")
+    commands.add_parser("check", parents=[shared], help="fail if the output is not what the sources give")
+    serve = commands.add_parser(
+        "serve", parents=[shared], help="preview on 127.0.0.1 and rebuild on each save"
+    )
+    serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 picks a free one")
+    export = commands.add_parser("export", parents=[shared], help="write the course as one file, into dist/")
+    export.add_argument("format", choices=("html", "epub"))
+    init = commands.add_parser("init", help="write a course folder of your own")
+    init.add_argument("folder", type=Path, metavar="DIR")
+    return parser

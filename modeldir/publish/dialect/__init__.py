@@ -1,0 +1,1 @@
+"""The checked Jinja dialect that lessons are written in."""

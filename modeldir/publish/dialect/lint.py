@@ -1,0 +1,128 @@
+"""Checks the wording of every branch of a template, taken or not, on its parse tree."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+
+from jinja2 import nodes
+
+from modeldir.publish.dialect.syntax import called_name
+from modeldir.publish.dialect.wording_rules import CONSTANT, EDGE, VALUE, typed_figures, untied_claims
+
+VERBATIM = {"lit", "_fence", "_code", "_math", "_display_math", "_anchor"}
+# Their arguments are names, which no reader sees.
+_TAKE_NAMES = VERBATIM | {"ref", "has", "findings", "listing", "script", "_figure", "_table", "_assumption"}
+_TAKE_NAMES |= {"_excerpt"}
+_FILTERS_WITH_PROSE = {"join", "default", "d", "replace", "listed"}
+
+
+def wording_problems(template: nodes.Template) -> Iterator[tuple[int, str]]:
+    """Each complaint with its line."""
+    prose = _Prose(_constant_names(template))
+    prose.read(template.body, guarded=False)
+    text = "".join(prose.segments)
+    unguarded = "".join(EDGE * len(s) if g else s for s, g in zip(prose.segments, prose.guarded, strict=True))
+    for place, complaint in (*typed_figures(text), *untied_claims(unguarded)):
+        segment = bisect_right(prose.starts, place) - 1
+        yield prose.lines[segment] + text.count("\n", prose.starts[segment], place), complaint
+    yield from prose.complaints
+
+
+class _Prose:
+    """The template's typed text in reading order, with a stand-in for everything else."""
+
+    def __init__(self, constant_names: set[str]) -> None:
+        self.constant_names = constant_names
+        self.segments: list[str] = []
+        self.starts: list[int] = []
+        self.lines: list[int] = []
+        self.guarded: list[bool] = []
+        self.complaints: list[tuple[int, str]] = []
+
+    def add(self, text: str, line: int, guarded: bool) -> None:
+        self.starts.append(self.starts[-1] + len(self.segments[-1]) if self.segments else 0)
+        self.segments.append(text)
+        self.lines.append(line)
+        self.guarded.append(guarded)
+
+    def read(self, statements: Iterable[nodes.Node], guarded: bool) -> None:
+        for node in statements:
+            if isinstance(node, nodes.Output):
+                for child in node.nodes:
+                    self.read_output(child, guarded)
+            elif isinstance(node, nodes.CallBlock) and called_name(node.call) == "_computed_code":
+                self.add(VALUE, node.lineno, guarded)
+            elif isinstance(node, nodes.Stmt) and not isinstance(
+                node, nodes.Include | nodes.Import | nodes.FromImport
+            ):
+                self.read_statement(node, guarded)
+
+    def read_statement(self, node: nodes.Stmt, guarded: bool) -> None:
+        for child in node.iter_child_nodes():
+            if isinstance(child, nodes.Expr):
+                self.check_strings(child)
+        is_branch = isinstance(node, nodes.If | nodes.For)
+        for field in ("body", "elif_", "else_"):
+            if body := getattr(node, field, None):
+                edge = EDGE if is_branch else "\n\n"
+                self.add(edge, node.lineno, guarded)
+                self.read(body, guarded or is_branch or isinstance(node, nodes.Macro))
+                self.add(edge, node.lineno, guarded)
+
+    def read_output(self, node: nodes.Expr, guarded: bool) -> None:
+        if isinstance(node, nodes.TemplateData):
+            # A list marker may follow a tag that stood alone on its line.
+            if self.segments[-1:] == [EDGE] and "".join(self.segments[-4:]).rstrip(EDGE).endswith("\n"):
+                self.add("\n", node.lineno - 1, guarded)
+            self.add(node.data, node.lineno, guarded)
+            return
+        self.add(CONSTANT if called_name(node) in VERBATIM else VALUE, node.lineno, guarded)
+        self.check_strings(node)
+        if (typed := _typed_number(node, self.constant_names)) is not None:
+            complaint = (
+                f'typed figure "{typed}". Show a computed value, or mark a true constant with lit("...").'
+            )
+            self.complaints.append((node.lineno, complaint))
+
+    def check_strings(self, node: nodes.Node) -> None:
+        """Quoted text in an expression may reach the page too."""
+        children: Iterable[nodes.Node] = node.iter_child_nodes()
+        if isinstance(node, nodes.Const) and isinstance(node.value, str):
+            self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(node.value)]
+        elif called_name(node) in _TAKE_NAMES or isinstance(node, nodes.Compare | nodes.Test):
+            return
+        elif isinstance(node, nodes.Getitem) or (
+            isinstance(node, nodes.Filter) and node.name not in _FILTERS_WITH_PROSE
+        ):
+            children = node.iter_child_nodes(only=("node",))
+        elif isinstance(node, nodes.Concat):
+            joined = "".join(str(p.value) if isinstance(p, nodes.Const) else VALUE for p in node.nodes)
+            self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(joined)]
+        for child in children:
+            self.check_strings(child)
+
+
+def _constant_names(template: nodes.Template) -> set[str]:
+    """Variables that are only ever set to a typed number."""
+    typed: dict[str, bool] = {}
+    for node in template.find_all(nodes.Assign):
+        if isinstance(node.target, nodes.Name):
+            is_typed = _typed_number(node.node, {name for name in typed if typed[name]}) is not None
+            typed[node.target.name] = typed.get(node.target.name, True) and is_typed
+    return {name for name in typed if typed[name]}
+
+
+def _typed_number(node: nodes.Node | None, constant_names: set[str]) -> object:
+    """The number or variable that an expression shows, if nothing computed goes into it."""
+    if isinstance(node, nodes.Const):
+        return node.value if type(node.value) in (int, float) else None
+    if isinstance(node, nodes.Name):
+        return node.name if node.name in constant_names else None
+    if isinstance(node, nodes.Filter | nodes.UnaryExpr):
+        return _typed_number(node.node, constant_names)
+    if isinstance(node, nodes.BinExpr):
+        right = _typed_number(node.right, constant_names)
+        return None if right is None else _typed_number(node.left, constant_names)
+    if isinstance(node, nodes.CondExpr):
+        first = _typed_number(node.expr1, constant_names)
+        return _typed_number(node.expr2, constant_names) if first is None else first
+    return None

@@ -1,0 +1,164 @@
+"""The page whose template is running, and how its mistakes are noted without stopping the run."""
+
+import functools
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextvars import ContextVar
+from types import FrameType
+from typing import Any, TypeVar
+
+from jinja2 import Undefined
+from jinja2.utils import missing
+from markupsafe import Markup
+
+from modeldir.errors import Problem, Problems, Refusal, nearest_hint
+from modeldir.publish.analysis import Analysis
+from modeldir.publish.draft import Draft, Part
+
+T = TypeVar("T")
+MACROS = "templates/macros/"
+
+
+class Page:
+    def __init__(self, draft: Draft, analysis: Analysis) -> None:
+        self.draft, self.analysis = draft, analysis
+        self.counts: Counter[str] = Counter()
+        self.figure = ""
+        self.entries: dict[str, str] = {}
+        self.displays: dict[float, set[str]] = {}
+        self.told_apart: list[tuple[float, float, str, int]] = []
+
+    def add(self, part: Part) -> Markup:
+        return Markup(self.draft.add(part))
+
+    def next_number(self, kind: str) -> int:
+        self.counts[kind] += 1
+        return self.counts[kind]
+
+    def record(self, entries: dict[str, T], name: str, value: T) -> None:
+        nth = self.next_number(f"record {name}")
+        entries[name if nth == 1 else f"{name} #{nth}"] = value
+
+    def refuse(self, message: str) -> None:
+        self.draft.problems.append(Problem(*self.place(), message))
+
+    def place(self) -> tuple[str, int]:
+        """The line that is running: in the page's own template if it is on the stack, as macros serve many."""
+        places = list(template_places((frame, frame.f_lineno) for frame in _stack()))
+        own = f"templates/{self.draft.source.template}"
+        in_macro = places and places[0][0].startswith(MACROS)
+        return next((place for place in places if not in_macro or place[0] == own), (own, 1))
+
+
+CURRENT: ContextVar[Page] = ContextVar("page")
+page = CURRENT.get
+
+
+def _stack() -> Iterator[FrameType]:
+    frame = inspect.currentframe()
+    while frame:
+        yield frame
+        frame = frame.f_back
+
+
+def template_places(frames: Iterable[tuple[FrameType, int]]) -> Iterator[tuple[str, int]]:
+    for frame, line in frames:
+        if template := frame.f_globals.get("__jinja_template__"):
+            yield f"templates/{template.name}", template.get_corresponding_lineno(line)
+
+
+def unknown_name(name: str, known: Iterable[str]) -> str:
+    return f"'{name}' is not defined. {nearest_hint(name, (n for n in known if not n.startswith('_')))}"
+
+
+class Missing(Undefined):
+    """A name that does not exist. Using it is noted, and the run goes on to find the other mistakes."""
+
+    __slots__ = ()
+
+    def report(self, *_: Any, **__: Any) -> "Missing":
+        owner, name = self._undefined_obj, self._undefined_name
+        if self._undefined_hint:
+            page().refuse(self._undefined_hint)
+        elif owner is None:
+            page().refuse(f"'{name}' is asked of a value that is None here. Guard it with {{% if %}}.")
+        elif isinstance(name, str):
+            known = (
+                _names_in_scope() if owner is missing else owner if isinstance(owner, dict) else dir(owner)
+            )
+            page().refuse(unknown_name(name, map(str, known)))
+        elif name is not None:
+            page().refuse(f"there is no item {name}. Guard it with {{% if %}}.")
+        return ALREADY_REPORTED
+
+    def __getattr__(self, name: str) -> "Missing":
+        if name.startswith(("__", "jinja_")):
+            raise AttributeError(name)
+        return self
+
+    def __getitem__(self, _: Any) -> "Missing":  # type: ignore[override]
+        return self
+
+    def __bool__(self) -> bool:
+        return bool(len(self))
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(str(self))
+
+    def __len__(self) -> int:
+        return len(str(self))
+
+    def __str__(self) -> str:
+        self.report()
+        return ""
+
+
+for _operator in [
+    "call",
+    "add",
+    "radd",
+    "sub",
+    "rsub",
+    "mul",
+    "rmul",
+    "truediv",
+    "rtruediv",
+    "floordiv",
+    "mod",
+    "pow",
+    "neg",
+    "abs",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+]:
+    setattr(Missing, f"__{_operator}__", Missing.report)
+ALREADY_REPORTED = Missing()
+
+
+def _names_in_scope() -> list[str]:
+    frame = next(frame for frame in _stack() if "__jinja_template__" in frame.f_globals)
+    bound = {name: value for name, value in frame.f_locals.items() if name.startswith("l_")}
+    local = [name.split("_", 2)[2] for name, value in bound.items() if value is not missing]
+    return [*local, *frame.f_globals["__jinja_template__"].globals]
+
+
+def checked(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper whose refusal is noted at the line that called it."""
+
+    @functools.wraps(function)
+    def run(*arguments: Any, **keywords: Any) -> Any:
+        for argument in (*arguments, *keywords.values()):
+            if isinstance(argument, Missing):
+                return argument.report()
+        try:
+            return function(*arguments, **keywords)
+        except Problems as found:
+            page().draft.problems += found.problems
+        except Refusal as refusal:
+            page().refuse(str(refusal))
+        return ALREADY_REPORTED
+
+    return run

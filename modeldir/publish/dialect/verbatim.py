@@ -1,0 +1,128 @@
+"""Code and formulas, which are set at build time and never read as Markdown."""
+
+import re
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from modeldir.errors import Refusal
+from modeldir.publish.dialect.blocks import paragraphs
+from modeldir.publish.dialect.page import page
+from modeldir.publish.fingerprint import digest
+from modeldir.publish.listings import function_source, script_source, study_call
+from modeldir.publish.pieces import Piece, block_piece, code_piece, fenced, text_piece
+
+LONGEST_OPEN_LISTING = 22
+
+
+def lit(constant: object) -> Markup:
+    """Marks typed text as a true constant."""
+    return page().add(text_piece(str(constant)))
+
+
+def listing(name: str) -> Markup:
+    code = page().analysis.source_of(name, function_source)
+    return paragraphs(_listing(code, "python", name.rpartition(".")[2]))
+
+
+def script(name: str) -> Markup:
+    """A whole module, with `load_study()` given this edition's settings."""
+    analysis = page().analysis
+    code = analysis.source_of(name, script_source).replace(
+        "load_study()", study_call(analysis.course.settings)
+    )
+    return paragraphs(_listing(code, "python", f"{name.rpartition('.')[2]}.py"))
+
+
+def fence(code: str, language: str, indent: str) -> Markup:
+    return Markup(f"\n{indent}{page().add(_listing(code, language, ''))}\n")
+
+
+def computed_code(caller: Callable[[], str]) -> Markup:
+    return page().add(code_piece(_as_typed(caller())))
+
+
+def preformatted(caller: Callable[[], str]) -> Markup:
+    """A code block whose text is computed."""
+    text = _as_typed(caller()).strip("\n")
+    return paragraphs(block_piece(f'<pre class="computed">{escape(text)}</pre>', fenced(text, "text"), text))
+
+
+def _as_typed(text: str) -> str:
+    return "".join(
+        bit if isinstance(bit, str) else getattr(bit, "plain", "") for bit in page().draft.split(text)
+    )
+
+
+def math(latex: str) -> Markup:
+    return page().add(Piece(latex, f"${latex}$", _mathml(latex, "inline")))
+
+
+def display_math(latex: str) -> Markup:
+    latex = latex.strip()
+    html = (
+        f'<div class="formula" tabindex="0" role="group" aria-label="Formül">{_mathml(latex, "block")}</div>'
+    )
+    return paragraphs(block_piece(html, f"$$\n{latex}\n$$"))
+
+
+def _listing(code: str, language: str, title: str) -> Piece:
+    def highlighted() -> str:
+        from pygments import highlight
+        from pygments.formatters.html import HtmlFormatter
+        from pygments.lexers import get_lexer_by_name
+        from pygments.util import ClassNotFound
+
+        try:
+            lexer = get_lexer_by_name(language.partition(" ")[0], stripnl=False)
+        except ClassNotFound:
+            return escape(code)
+        return str(highlight(code, lexer, HtmlFormatter(nowrap=True))).removesuffix("\n")
+
+    marked = page().analysis.cache.remember(f"code/{digest(language, code)}", "", highlighted)
+    lines = code.count("\n") + 1
+    html = f'<pre tabindex="0"><code>{marked}</code></pre>'
+    if title or lines > LONGEST_OPEN_LISTING:
+        summary = (
+            f"<summary>{code_piece(title).html if title else 'Kod'} <span>{lines} satır</span></summary>"
+        )
+        opened = ' open="open"' * (lines <= LONGEST_OPEN_LISTING)
+        html = f'<details class="listing"{opened}>{summary}{html}</details>'
+    else:
+        html = f'<div class="listing">{html}</div>'
+    return block_piece(html, fenced(code, language), title)
+
+
+def _mathml(latex: str, display: str) -> str:
+    def converted() -> str:
+        from xml.etree.ElementTree import tostring
+
+        from latex2mathml.converter import convert_to_element
+
+        try:
+            element = convert_to_element(latex, display=display)
+        except Exception as error:  # The library's errors share no base class.
+            raise Refusal(f"the formula ${latex}$ is not valid LaTeX ({type(error).__name__}).") from None
+        for node in element.iter():
+            if node.tag == "mi" and (node.text or "").startswith("\\") and len(node.text or "") > 1:
+                raise Refusal(f"the formula ${latex}$ uses {node.text}, which is not a known LaTeX command.")
+            node.text = node.text and re.sub("&#x([0-9A-Fa-f]+);", lambda m: chr(int(m[1], 16)), node.text)
+        element.set("alttext", latex)
+        return tostring(element, encoding="unicode")
+
+    return page().analysis.cache.remember(f"math/{display}/{latex}", "", converted)
+
+
+HELPERS: dict[str, Callable[..., Any]] = {
+    "lit": lit,
+    "listing": listing,
+    "script": script,
+    "_fence": fence,
+    "_code": lambda code: page().add(code_piece(code)),
+    "_computed_code": computed_code,
+    "_preformatted": preformatted,
+    "_math": math,
+    "_display_math": display_math,
+}

@@ -1,0 +1,111 @@
+"""Ties the drafts into one course: numbers, references, links and the glossary."""
+
+import re
+from collections.abc import Iterator, Sequence
+from html import escape
+from urllib.parse import unquote
+
+from modeldir import turkish
+from modeldir.course import Course
+from modeldir.errors import Problem, nearest_hint
+from modeldir.publish.draft import AssumptionLabel, Draft, Heading, Part, PlacedChart, Reference, Term
+from modeldir.publish.pieces import Piece, link_piece, token
+from modeldir.turkish.suffixes import ANY_ENDING, apostrophe_suffix
+
+_TYPED_LINK = re.compile(
+    r"""\]\(<?([^)\s>]*)|^\[[^\]]+\]: *(\S+)|\b(?:href|src)=["']([^"']*)""", re.MULTILINE
+)
+_NOT_RUNNING_TEXT = re.compile(r"^[#|].*$|!?\[[^\]]*\]\([^)]*\)|<a .*?</a>|<[^<>]+>", re.MULTILINE)
+ASSETS = "assets/"
+
+
+class Linker:
+    def __init__(self, course: Course, drafts: Sequence[Draft]) -> None:
+        self.course = course
+        self.drafts = {draft.source.slug: draft for draft in drafts}
+        prefix = course.settings.course.assumption_prefix
+        in_order = ((draft.source.slug, anchor) for draft in drafts for anchor in draft.assumptions)
+        self.assumptions = {place: f"{prefix}{number}" for number, place in enumerate(in_order, 1)}
+        self.terms = {term: draft.source.slug for draft in drafts for term in draft.terms}
+
+    def problems(self, draft: Draft) -> Iterator[Problem]:
+        """References and typed links that lead nowhere."""
+        for part in draft.parts:
+            if isinstance(part, Reference) and (
+                complaint := self._dead_end(*self._place(draft, part.target))
+            ):
+                yield Problem(part.file, part.line, complaint)
+        for match in _TYPED_LINK.finditer(draft.text):
+            typed = match[1] or match[2] or match[3] or ""
+            path, _, anchor = unquote(draft.plain(typed) if "\ue000" in typed else typed).partition("#")
+            if re.match(r"[a-zA-Z][\w+.-]*:", path) or (
+                path.startswith(ASSETS) and path in self.course.templates
+            ):
+                continue
+            slug = re.sub(r"^\./|\.(?:md|html)$", "", path) or draft.source.slug
+            is_page = not path or path.endswith((".md", ".html"))
+            hint = "Link to a page as slug.md, or to a file of templates/assets/ as assets/name."
+            if complaint := self._dead_end(slug, anchor) if is_page else f"there is no file '{path}'. {hint}":
+                template = self.course.template_text(draft.source.template)
+                line = template.count("\n", 0, max(template.find(typed), 0)) + 1
+                yield Problem(f"templates/{draft.source.template}", line, complaint)
+
+    def resolved(self, draft: Draft, part: Part) -> Piece | Heading | PlacedChart:
+        own = draft.source.slug
+        if isinstance(part, AssumptionLabel):
+            label = self.assumptions[own, part.anchor]
+            link = link_piece(label, "", part.anchor, f' class="assumption" id="{part.anchor}"')
+            return Piece(label, f'<a id="{part.anchor}"></a>**{label}.**', link.html)
+        if isinstance(part, Reference):
+            slug, anchor = self._place(draft, part.target)
+            target = self.drafts[slug]
+            label = self.assumptions.get((slug, anchor)) or target.labels.get(anchor) or target.title
+            link = link_piece(label, "" if slug == own and anchor else slug, anchor)
+            suffix = part.suffix and apostrophe_suffix(label, part.suffix)
+            return Piece(link.plain + suffix, link.markdown + suffix, link.html + suffix)
+        return part
+
+    def _place(self, draft: Draft, target: str) -> tuple[str, str]:
+        """`id` on this page, `slug` for another page, or `slug#id`."""
+        slug, is_anchored, anchor = target.partition("#")
+        if not is_anchored and (target in draft.labels or target not in self.drafts):
+            return draft.source.slug, target
+        return slug or draft.source.slug, anchor
+
+    def _dead_end(self, slug: str, anchor: str) -> str:
+        if slug not in self.drafts:
+            return f"there is no page '{slug}'. {nearest_hint(slug, self.drafts)}"
+        target = self.drafts[slug]
+        # A page that failed has its own message, and no ids to judge by.
+        if anchor and target.text and anchor not in target.labels:
+            hint = nearest_hint(anchor, [*target.labels, *self.drafts])
+            return f"there is no page, heading, assumption, table or figure '{anchor}' (looked in {slug}). {hint}"
+        return ""
+
+
+def link_terms(text: str, parts: list[Piece | Heading | PlacedChart], terms: dict[Term, str]) -> str:
+    """Links the first use of each glossary term in running text, adding the links to `parts`."""
+    if not terms:
+        return text
+    spellings = {spelling: term for term in terms for spelling in _spellings(term)}
+    longest_first = (re.escape(s).replace(r"\ ", r"\s") for s in sorted(spellings, key=len, reverse=True))
+    searched = _NOT_RUNNING_TEXT.sub(lambda match: "\0" * len(match[0]), turkish.lower(text))
+    linked: set[Term] = set()
+    bits, done = [], 0
+    for match in re.finditer(rf"\b({'|'.join(longest_first)}){ANY_ENDING}\b", searched):
+        term = spellings[" ".join(match[1].split())]
+        if term not in linked:
+            linked.add(term)
+            words = " ".join(text[match.start() : match.end()].split())
+            attributes = f' class="term" title="{escape(term.definition)}"'
+            parts.append(link_piece(words, terms[term], term.anchor, attributes))
+            bits += [text[done : match.start()], token(len(parts) - 1)]
+            done = match.end()
+    return "".join([*bits, text[done:]])
+
+
+def _spellings(term: Term) -> set[str]:
+    """The term, and its stem as it is before a vowel (örnek, örneğ)."""
+    name = turkish.lower(term.name)
+    softened = name if name[-1] in "aeıioöuü" else turkish.add_suffix(name, "yi")[:-1]
+    return {name, softened, term.stem or name}

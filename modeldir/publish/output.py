@@ -1,0 +1,90 @@
+"""The output folder. Only files that a build wrote are ever replaced or removed, each in one step."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from modeldir.course import BUILTIN, PACKAGE, Course
+from modeldir.errors import Refusal
+from modeldir.publish.fingerprint import MANIFEST, digest
+
+Files = Mapping[str, bytes]
+_HEADER = "# Written by modeldir, which replaces or removes these files and leaves all others alone.\n"
+_PART = ".modeldir-part"
+
+
+def check_folder(course: Course) -> None:
+    out = course.out
+    folders = (course.root / "templates", course.modules, BUILTIN / "templates", PACKAGE)
+    table = [Path(course.settings.data.file).resolve()] if course.settings.data.file else []
+    if out.exists() and not out.is_dir():
+        raise Refusal(f"The output folder {out} is a file. Choose a folder with --out DIR.")
+    holds = any(source.is_relative_to(out) for source in (course.root, *folders, *table))
+    if holds or any(out.is_relative_to(folder) for folder in folders):
+        raise Refusal(
+            f"The output folder {out} overlaps the course's sources. Choose another with --out DIR."
+        )
+
+
+def with_manifest(files: Files) -> Files:
+    return {**files, MANIFEST: _manifest(files)}
+
+
+def differences(out: Path, files: Files) -> list[str]:
+    """The files that writing would add, change or remove."""
+    wanted = with_manifest(files)
+    left_over = {name for name in _owned(out) - files.keys() if (out / name).is_file()}
+    return sorted(left_over | {name for name, content in wanted.items() if read(out / name) != content})
+
+
+def write(out: Path, files: Files) -> list[str]:
+    """Brings the folder up to date, and returns the files that changed."""
+    from filelock import FileLock
+
+    with FileLock(Path(tempfile.gettempdir()) / f"modeldir-{digest(str(out))[:20]}.lock", mode=0o666):
+        owned = _owned(out)
+        changed = [name for name in differences(out, files) if name != MANIFEST]
+        if foreign := [name for name in changed if name not in owned and (out / name).exists()]:
+            raise Refusal(
+                f"{out} already holds {', '.join(foreign)}, which modeldir did not write and will not replace. "
+                "Move what you need, or choose another folder with --out DIR."
+            )
+        # Claimed first and released last, so that a killed build leaves no file unaccounted for.
+        replace_file(out, MANIFEST, _manifest(owned | files.keys()))
+        for name in sorted(changed, key=lambda name: (name in files, name.endswith(".html"))):
+            if name in files:
+                replace_file(out, name, files[name])
+            else:
+                _remove(out, name)
+        replace_file(out, MANIFEST, _manifest(files))
+        (out / _PART).unlink(missing_ok=True)
+    return changed
+
+
+def replace_file(folder: Path, name: str, content: bytes) -> None:
+    if read(folder / name) != content:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / _PART).write_bytes(content)
+        (folder / _PART).replace(folder / name)
+
+
+def read(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _remove(out: Path, name: str) -> None:
+    (out / name).unlink()
+    with contextlib.suppress(OSError):
+        for folder in Path(name).parents[:-1]:
+            (out / folder).rmdir()
+
+
+def _owned(out: Path) -> set[str]:
+    lines = (read(out / MANIFEST) or b"").decode(errors="replace").splitlines()
+    listed = (line for line in lines if line and not line.startswith("#"))
+    return {name for name in listed if not Path(name).anchor and ".." not in Path(name).parts}
+
+
+def _manifest(names: Iterable[str]) -> bytes:
+    return (_HEADER + "".join(f"{name}\n" for name in sorted(names))).encode()

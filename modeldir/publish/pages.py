@@ -1,0 +1,149 @@
+"""From templates to finished pages. Every page is drafted and checked before any is finished."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import TYPE_CHECKING
+
+from modeldir.charts.chart import ID_PREFIX, Chart
+from modeldir.errors import Problem, Problems
+from modeldir.publish.analysis import Analysis
+from modeldir.publish.body import Section, html_of, markdown_of, sections_of
+from modeldir.publish.draft import Draft, Heading, PlacedChart, Source
+from modeldir.publish.fingerprint import digest, templates_key
+from modeldir.publish.linking import Linker, link_terms
+from modeldir.publish.pieces import Piece, block_piece, markdown_text
+from modeldir.publish.sources import page_sources
+
+if TYPE_CHECKING:
+    from modeldir.publish.dialect.drafter import Drafter
+
+
+@dataclass(frozen=True)
+class Page:
+    slug: str
+    number: int
+    title: str
+    description: str
+    headings: list[Heading]
+    html: str
+    markdown: str
+    sections: list[Section]
+    charts: dict[str, str]
+    values: dict[str, str]
+    claims: dict[str, bool | str]
+
+
+class Press:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.course, self.cache = analysis, analysis.course, analysis.cache
+        self.sources = page_sources(self.course)
+        # All that a page can draw on but its own template. Layout and assets come in only later.
+        pages = [source.template for source in self.sources]
+        later = [name for name in self.course.templates if name.startswith(("layout/", "assets/"))]
+        self.parts = sorted(self.course.templates.keys() - {*pages, *later})
+        self.shared_key = digest(analysis.key, templates_key(self.course, [*pages, *later]), *pages)
+        self.keys: dict[Source, str] = {}
+
+    @cached_property
+    def drafter(self) -> "Drafter":
+        from modeldir.publish.dialect.drafter import Drafter
+
+        return Drafter(self.analysis, self.sources, self.parts)
+
+    def drafts(self) -> list[Draft]:
+        """In the site's order, or else a refusal that lists every mistake."""
+        self.analysis.findings("overview")
+        lessons = {source: self._draft(source) for source in self.sources if source.number}
+        drafts = [
+            lessons.get(source) or self._draft(source, list(lessons.values())) for source in self.sources
+        ]
+        linker = Linker(self.course, drafts)
+        problems = [problem for draft in drafts for problem in (*draft.problems, *linker.problems(draft))]
+        problems += self.cache.remember("parts", self.shared_key, self._problems_of_parts)
+        if problems:
+            raise Problems(problems)
+        return drafts
+
+    def pages(self) -> list[Page]:
+        drafts = self.drafts()
+        linker = Linker(self.course, drafts)
+        return [self._page(draft, linker) for draft in drafts]
+
+    def _draft(self, source: Source, lessons: Sequence[Draft] = ()) -> Draft:
+        quoted = [(d.title, d.excerpts, d.labels) for d in lessons] if lessons else ""
+        self.keys[source] = key = digest(
+            self.shared_key, self.course.templates[source.template], repr(quoted)
+        )
+        draft: Draft | None = self.cache.get(f"draft/{source.slug}", key)
+        if draft is None:
+            draft = self.drafter.draft(source, lessons)
+            draft.problems += self.drafter.compiled(source.template).problems
+            if not draft.problems:
+                self.cache.put(f"draft/{source.slug}", key, draft)
+        return draft
+
+    def _problems_of_parts(self) -> list[Problem]:
+        templates = (name for name in self.parts if name.endswith((".j2", ".md")))
+        return [problem for name in templates for problem in self.drafter.compiled(name).problems]
+
+    def _page(self, draft: Draft, linker: Linker) -> Page:
+        parts = [linker.resolved(draft, part) for part in draft.parts]
+        links = [part for part, drafted in zip(parts, draft.parts, strict=True) if part is not drafted]
+        terms = linker.terms if draft.source.number else {}
+
+        def finish() -> Page:
+            text = link_terms(draft.text, parts, terms)
+            charts = {part.name: self._drawn(part) for part in parts if isinstance(part, PlacedChart)}
+            pieces = [_chart_piece(p, charts[p.name]) if isinstance(p, PlacedChart) else p for p in parts]
+            sections = sections_of(text, pieces, draft)
+            question = "".join(
+                b if isinstance(b, str) else draft.add(b) for b in draft.excerpts.get("question", ())
+            )
+            return Page(
+                slug=draft.source.slug,
+                number=draft.source.number,
+                title=draft.title,
+                description=draft.plain(question) or sections[0].text.partition(". ")[0],
+                headings=draft.headings,
+                html=html_of(text, pieces),
+                markdown=markdown_of(text, pieces),
+                sections=sections,
+                charts={p.name: _chart_file(p, charts[p.name]) for p in parts if isinstance(p, PlacedChart)},
+                values=draft.values,
+                claims=draft.claims,
+            )
+
+        key = digest(self.keys[draft.source], repr(links), repr(terms))
+        return self.cache.remember(f"page/{draft.source.slug}", key, finish)
+
+    def _drawn(self, placed: PlacedChart) -> str:
+        def draw() -> str:
+            from modeldir.charts.svg import draw
+
+            self.analysis.progress(f"drawing {placed.name}")
+            try:
+                return draw(chart)
+            except (TypeError, ValueError, IndexError, AttributeError) as error:
+                message = f"charts.{chart.kind} cannot draw this ({error}). Check its arguments in docs/authoring.md."
+                raise Problems([Problem(placed.file, placed.line, message)]) from error
+
+        if not isinstance(placed.chart, Chart):
+            return placed.chart.svg
+        chart = placed.chart
+        return self.cache.remember(f"chart/{placed.name}", digest(repr(chart)), draw)
+
+
+def _chart_piece(placed: PlacedChart, svg: str) -> Piece:
+    kind = "chart" if isinstance(placed.chart, Chart) else "drawing"
+    opening = f'<svg class="{kind}" role="img" aria-label="{escape(placed.alt)}"'
+    html = opening + svg.removeprefix("<svg").replace(ID_PREFIX, f"{placed.name}--m")
+    return block_piece(html, f"![{markdown_text(placed.alt)}](charts/{placed.name}.svg)")
+
+
+def _chart_file(placed: PlacedChart, svg: str) -> str:
+    """On its own white ground, since a Markdown viewer's theme cannot reach into it."""
+    opening, _, rest = svg.partition(">")
+    ground = '<rect width="100%" height="100%" fill="#ffffff"/>'
+    return f'{opening} width="540" role="img"><title>{escape(placed.alt)}</title>{ground}{rest}\n'
