@@ -1,0 +1,70 @@
+"""Findings that several lessons give in the same form."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats
+from modeldir.explain import ranks
+from modeldir.study import Study, Subgroup
+from modeldir.values import Name
+
+Rows = Annotated[int, "kayıt sayısı"]
+Accuracy = Annotated[float, "sınama doğruluğu"]
+Cell = Annotated[float | Name, "değer", None]
+MOST_STEPS = 12
+
+
+@dataclass(frozen=True)
+class Group:
+    """What every subgroup table starts with."""
+
+    name: Name
+    rows: Rows
+    readable: bool
+
+
+def group_facts(group: Subgroup) -> tuple[Name, int, bool]:
+    return group.name, len(group.rows), group.readable
+
+
+def share(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def counted(flags: Flags) -> tuple[int, float | None]:
+    return int(flags.sum()), share(int(flags.sum()), len(flags))
+
+
+@dataclass(frozen=True)
+class Step:
+    name: Name
+    size: Annotated[float, "skora katkısı", 3]
+
+
+@dataclass(frozen=True)
+class Waterfall:
+    """A score as a start and its largest steps; `rest` adds up the `others`."""
+
+    start: Annotated[float, "başlangıç skoru", 3]
+    steps: list[Step]
+    others: Annotated[int, "gösterilmeyen terim sayısı"]
+    rest: Annotated[float, "öteki terimlerin toplamı", 3]
+    score: Annotated[float, "skor", 3]
+
+
+def waterfall(start: float, names: list[Name], sizes: Floats) -> Waterfall:
+    order = np.argsort(ranks(np.abs(sizes)))
+    shown, hidden = np.split(order, [len(order) if len(order) <= MOST_STEPS + 1 else MOST_STEPS])
+    steps = [Step(names[place], sizes[place]) for place in shown]
+    return Waterfall(start, steps, len(hidden), float(sizes[hidden].sum()), start + float(sizes.sum()))
+
+
+def feature_names(study: Study) -> list[Name]:
+    return [study.feature_name(feature) for feature in study.train.features]
+
+
+def pair_correlation(study: Study) -> float:
+    first, second = study.pair
+    return float(np.corrcoef(study.train.x[:, first], study.train.x[:, second])[0, 1])

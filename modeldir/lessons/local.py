@@ -1,0 +1,210 @@
+"""One decision of the wide model explained twice, and how the two explanations fare over all rows."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from modeldir.arrays import Flags, Floats, Indices
+from modeldir.explain import fit_surrogates, shapley_values
+from modeldir.explain.surrogate import neighbour_steps
+from modeldir.lessons._shared import (
+    Cell,
+    Group,
+    Waterfall,
+    counted,
+    feature_names,
+    group_facts,
+    share,
+    waterfall,
+)
+from modeldir.models import Quadratic, accuracy
+from modeldir.study import Study, Subgroup
+from modeldir.values import Name
+
+WIDTHS = (0.1, 0.25, 0.5, 1.0, 2.0)
+USUAL_WIDTH = 1.0
+Empty = Annotated[int, "açıklaması boş olan kayıt sayısı"]
+EmptyShare = Annotated[float | None, "boş açıklamaların payı", 2]
+Agreement = Annotated[float | None, "vekilin modelle aynı kararı verdiği kayıtların payı"]
+Differing = Annotated[int, "ilk sıradaki özniteliği farklı olan kayıt sayısı"]
+DifferingShare = Annotated[float | None, "ilk sıradaki özniteliği farklı olanların payı", 2]
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A surrogate of the decision around each row."""
+
+    same_decision: Flags
+    empty: Flags
+    fidelity: Floats
+    contributions: Floats
+
+
+@dataclass(frozen=True)
+class Width:
+    width: Annotated[float, "komşuluk genişliği", None]
+    agreement: Agreement
+    wrong: Annotated[int, "vekilin modelden ayrıldığı kayıt sayısı"]
+    empty: Empty
+    empty_share: EmptyShare
+    fidelity: Annotated[float | None, "boş olmayan açıklamaların yeni komşulardaki sadakati"]
+
+
+@dataclass(frozen=True)
+class Part:
+    """One feature in the two explanations of the example."""
+
+    name: Name
+    value: Cell
+    surrogate: Annotated[float, "vekil modeldeki katkısı", 3]
+    shapley: Annotated[float, "katkı payı (Shapley değeri)", 3]
+    surrogate_size: Annotated[float, "vekil modeldeki katkısının mutlak değeri", 3]
+    shapley_size: Annotated[float, "katkı payının mutlak değeri", 3]
+
+
+@dataclass(frozen=True)
+class Trial:
+    differing: Differing
+    share: DifferingShare
+
+
+@dataclass(frozen=True)
+class GroupSurvey(Group):
+    agreement: Agreement
+    empty: Empty
+    empty_share: EmptyShare
+    explained: Annotated[int, "açıklaması boş olmayan kayıt sayısı"]
+    differing: Differing
+    differing_share: DifferingShare
+
+
+@dataclass(frozen=True)
+class Findings:
+    wide: Annotated[float, "geniş modelin sınama doğruluğu"]
+    neighbours: Annotated[int, "komşu sayısı"]
+    coalitions: Annotated[int | None, "öznitelik alt kümelerinin sayısı"]
+    flagged: bool
+    example: Waterfall
+    example_empty: bool
+    example_same: bool
+    example_fidelity: Annotated[float, "örnek kayıttaki vekilin yeni komşulardaki sadakati"]
+    contribution_sum: Annotated[float, "katkı paylarının toplamı", 3]
+    against_positives: Annotated[Waterfall, "yalnızca pozitif kayıtlara göre"]
+    parts: list[Part]
+    widths: list[Width]
+    usual: Width
+    explained: Annotated[int, "açıklaması boş olmayan kayıt sayısı"]
+    against_shapley: Annotated[Trial, "vekil ile Shapley"]
+    against_itself: Annotated[Trial, "iki ayrı komşu çekilişi"]
+    of_score: Annotated[Trial, "skora uydurulan vekil ile Shapley"]
+    of_linear: Annotated[Trial, "doğrusal modelde vekil ile Shapley"]
+    subgroups: list[GroupSurvey]
+
+
+def survey(study: Study, x: Floats, width: float, draw: int = 0) -> Survey:
+    """Fits on one draw of neighbours, and measures fidelity on the next."""
+    steps, fresh = _steps(study, draw), _steps(study, draw + 1)
+    decisions, on_fresh = (
+        study.wide.logit_around(x, s * width * study.linear.scale) > 0 for s in (steps, fresh)
+    )
+    intercepts, weights = fit_surrogates(steps, decisions.astype(np.float64))
+    own = study.wide.decide(x)
+    return Survey(
+        same_decision=(intercepts > 0.5) == own,
+        empty=np.asarray((decisions == decisions[:, :1]).all(axis=1)),
+        fidelity=((intercepts[:, None] + weights @ fresh.T > 0.5) == on_fresh).mean(axis=1),
+        contributions=_contributions(study, x, weights / width),
+    )
+
+
+def find(study: Study) -> Findings:
+    x, example = study.sample(study.test).x, study.example[0].x
+    surveys = {width: survey(study, x, width) for width in WIDTHS}
+    usual, of_example = surveys[USUAL_WIDTH], survey(study, example, USUAL_WIDTH)
+    shapley = _shapley(study, study.wide, np.vstack([example, x]))
+    linear, explained = Quadratic.from_linear(study.linear), ~usual.empty
+    differs = _top(usual.contributions) != _top(shapley[1:])
+
+    def trial(first: Floats, second: Floats) -> Trial:
+        return Trial(*counted((_top(first) != _top(second))[explained]))
+
+    players = len(study.train.features)
+    return Findings(
+        wide=accuracy(study.wide.decide(study.test.x), study.test.y),
+        neighbours=len(_steps(study, 0)),
+        coalitions=2**players if players <= 40 else None,
+        flagged=bool(study.wide.decide(example)[0]),
+        example=_example_against(study, study.train.x),
+        example_empty=of_example.empty[0],
+        example_same=of_example.same_decision[0],
+        example_fidelity=of_example.fidelity[0],
+        contribution_sum=shapley[0].sum(),
+        against_positives=_example_against(study, study.train.x[study.train.y]),
+        parts=_parts(study, of_example.contributions[0].round(10), shapley[0].round(10)),
+        widths=[_width(width, found) for width, found in surveys.items()],
+        usual=_width(USUAL_WIDTH, usual),
+        explained=int(explained.sum()),
+        against_shapley=trial(usual.contributions, shapley[1:]),
+        against_itself=trial(usual.contributions, survey(study, x, USUAL_WIDTH, draw=1).contributions),
+        of_score=trial(_of_score(study, study.wide, x), shapley[1:]),
+        of_linear=trial(_of_score(study, linear, x), _shapley(study, linear, x)),
+        subgroups=[_in_subgroup(group, usual, differs) for group in study.sample_subgroups],
+    )
+
+
+def _steps(study: Study, draw: int) -> Floats:
+    columns = len(study.train.columns)
+    return neighbour_steps(max(500, 10 * columns), columns, study.seed + 600000 + 977 * draw)
+
+
+def _contributions(study: Study, x: Floats, weights: Floats) -> Floats:
+    """A weight times how far the row is from the training mean, as a linear model's terms are."""
+    return study.train.by_feature(weights * (x - study.linear.mean) / study.linear.scale)
+
+
+def _of_score(study: Study, model: Quadratic, x: Floats) -> Floats:
+    steps = _steps(study, 0)
+    scores = model.logit_around(x, steps * USUAL_WIDTH * study.linear.scale)
+    return _contributions(study, x, fit_surrogates(steps, scores)[1] / USUAL_WIDTH)
+
+
+def _shapley(study: Study, model: Quadratic, x: Floats) -> Floats:
+    return study.train.by_feature(shapley_values(model, x, study.train.x))
+
+
+def _example_against(study: Study, background: Floats) -> Waterfall:
+    shares = study.train.by_feature(shapley_values(study.wide, study.example[0].x, background))[0]
+    return waterfall(float(study.wide.logit(background).mean()), feature_names(study), shares)
+
+
+def _top(contributions: Floats) -> Indices:
+    return np.asarray(np.abs(contributions).round(9).argmax(axis=1))
+
+
+def _width(width: float, found: Survey) -> Width:
+    fidelity = found.fidelity[~found.empty]
+    wrong = int((~found.same_decision).sum())
+    agreement = float(found.same_decision.mean())
+    return Width(width, agreement, wrong, *counted(found.empty), share(fidelity.sum(), len(fidelity)))
+
+
+def _parts(study: Study, surrogate: Floats, shapley: Floats) -> list[Part]:
+    example = study.example[0]
+    parts = [
+        Part(
+            study.feature_name(feature),
+            study.value_of(feature, feature.values(example.x)[0]),
+            *(first, second),
+            *(abs(first), abs(second)),
+        )
+        for feature, first, second in zip(example.features, surrogate, shapley, strict=True)
+    ]
+    return sorted(parts, key=lambda part: -part.shapley_size)
+
+
+def _in_subgroup(group: Subgroup, usual: Survey, differs: Flags) -> GroupSurvey:
+    explained = group.rows[~usual.empty[group.rows]]
+    agreement = counted(usual.same_decision[group.rows])[1]
+    empty = counted(usual.empty[group.rows])
+    return GroupSurvey(*group_facts(group), agreement, *empty, len(explained), *counted(differs[explained]))

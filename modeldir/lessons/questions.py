@@ -1,0 +1,157 @@
+"""Five questions hide in "explain the model". For how many rows can each be answered?"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Annotated
+
+import numpy as np
+
+from modeldir.arrays import Floats
+from modeldir.data.table import Table
+from modeldir.explain import nearest_flips, ranks
+from modeldir.explain.counterfactual import MOST_VALUES, seen_values
+from modeldir.lessons._shared import Cell, Group, Rows, Waterfall, counted, group_facts, share, waterfall
+from modeldir.study import Study
+from modeldir.values import Name
+
+DISTANCE_EDGES = (0.0, 0.5, 1.0, 2.0, np.inf)
+WIDEST_SCORE = 12
+Flipped = Annotated[int, "karşıt örneği olan kayıt sayısı"]
+FlippedShare = Annotated[float | None, "karşıt örneği olanların payı", 2]
+Distance = Annotated[float | None, "karara uzaklığın ortancası", 3]
+
+
+@dataclass(frozen=True)
+class Weight:
+    name: Name
+    coefficient: Annotated[float, "katsayı", 3]
+    size: Annotated[float, "katsayının mutlak değeri", 3]
+    term: Annotated[float, "örnek kayıttaki terimi", 3]
+    term_size: Annotated[float, "örnek kayıttaki teriminin mutlak değeri", 3]
+
+
+@dataclass(frozen=True)
+class Lever:
+    """One feature: the example's value and the nearest that flips it, and how many rows it can flip."""
+
+    name: Name
+    value: Cell
+    flips_at: Annotated[float | Name | None, "kararı çeviren en yakın değer", None]
+    flipped: Flipped
+    share: FlippedShare
+
+
+@dataclass(frozen=True)
+class Band:
+    low: Annotated[float, "uzaklık aralığının alt ucu", None]
+    high: Annotated[float | None, "uzaklık aralığının üst ucu", None]
+    rows: Rows
+    wrong: Annotated[int, "yanlış karar sayısı"]
+    accuracy: Annotated[float | None, "bu aralıktaki doğruluk"]
+    readable: bool
+
+
+@dataclass(frozen=True)
+class GroupFlips(Group):
+    flipped: Flipped
+    share: FlippedShare
+    distance: Distance
+
+
+@dataclass(frozen=True)
+class Findings:
+    weights: list[Weight]
+    typical_of: bool | None
+    example: Waterfall
+    flagged: bool
+    probability: Annotated[float, "örnek kaydın olasılığı", 2]
+    odds_factor: Annotated[float, "en büyük katsayının üstel değeri", 2]
+    deviations_to_flip: Annotated[float | None, "kararı çevirmek için gereken standart sapma", 2]
+    edges: Floats
+    counts: Floats
+    beyond_chart: Rows
+    flagged_rows: Annotated[int, "işaretlenen sınama kaydı sayısı"]
+    distance: Distance
+    bands: list[Band]
+    most_values: Annotated[int, "bir öznitelik için denenen en çok değer sayısı"]
+    levers: list[Lever]
+    flipped: Flipped
+    stuck: Annotated[int, "karşıt örneği olmayan kayıt sayısı"]
+    distance_if_flipped: Distance
+    distance_if_stuck: Distance
+    subgroups: list[GroupFlips]
+
+
+def find(study: Study) -> Findings:
+    model, (example, typical_of) = study.linear, study.example
+    names = [study.column_name(column) for column in range(len(model.weights))]
+    terms = model.terms(example.x)[0]
+    scores, sample = model.logit(study.test.x), study.sample(study.test)
+    levers, ways = _levers(study, sample, example)
+    distances = np.abs(scores[: len(sample)])
+    edges = _edges(scores)
+    counts = np.histogram(scores, edges)[0]
+    by_size = np.argsort(ranks(np.abs(model.weights)))
+    weights = [
+        Weight(names[j], model.weights[j], abs(model.weights[j]), terms[j], abs(terms[j])) for j in by_size
+    ]
+    return Findings(
+        weights=weights,
+        typical_of=typical_of,
+        example=waterfall(model.intercept, names, terms),
+        flagged=bool(model.decide(example.x)[0]),
+        probability=model.probability(example.x)[0],
+        odds_factor=float(np.exp(weights[0].coefficient)),
+        deviations_to_flip=share(abs(model.logit(example.x)[0]), round(weights[0].size, 10)),
+        edges=edges,
+        counts=counts,
+        beyond_chart=len(scores) - int(counts.sum()),
+        flagged_rows=int((scores > 0).sum()),
+        distance=_median(np.abs(scores)),
+        bands=_bands(study, scores),
+        most_values=MOST_VALUES,
+        levers=levers,
+        flipped=int((ways > 0).sum()),
+        stuck=int((ways == 0).sum()),
+        distance_if_flipped=_median(distances[ways > 0]),
+        distance_if_stuck=_median(distances[ways == 0]),
+        subgroups=[
+            GroupFlips(*group_facts(group), *counted(ways[group.rows] > 0), _median(distances[group.rows]))
+            for group in study.sample_subgroups
+        ],
+    )
+
+
+def _levers(study: Study, sample: Table, example: Table) -> tuple[list[Lever], Floats]:
+    """Also, for each row, how many features can flip it."""
+    levers, ways = [], np.zeros(len(sample))
+    for feature in sample.free_features:
+        values = seen_values(study.train, feature)
+        flips = ~np.isnan(nearest_flips(study.linear, sample, feature, values))
+        nearest = nearest_flips(study.linear, example, feature, values)[0]
+        now = study.value_of(feature, feature.values(example.x)[0])
+        then = None if np.isnan(nearest) else study.value_of(feature, nearest)
+        levers.append(Lever(study.feature_name(feature), now, then, *counted(flips)))
+        ways += flips
+    return sorted(levers, key=lambda lever: -lever.flipped), ways
+
+
+def _bands(study: Study, scores: Floats) -> list[Band]:
+    wrong, bands = (scores > 0) != study.test.y, []
+    for low, high in pairwise(DISTANCE_EDGES):
+        inside = wrong[(np.abs(scores) >= low) & (np.abs(scores) < high)]
+        rows, errors, top = len(inside), int(inside.sum()), high if high < np.inf else None
+        readable = rows >= study.settings.analysis.reading_threshold
+        bands.append(Band(low, top, rows, errors, share(rows - errors, rows), readable))
+    return bands
+
+
+def _edges(scores: Floats) -> Floats:
+    """Whole steps with an edge at zero. A far-out score would squeeze the rest, and is counted instead."""
+    low, high = np.clip((min(scores.min(), -1), max(scores.max(), 1)), -WIDEST_SCORE, WIDEST_SCORE)
+    step = 0.5 if high - low < 12 else 1.0
+    return np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step
+
+
+def _median(values: Floats) -> float | None:
+    return float(np.median(values)) if len(values) else None

@@ -1,0 +1,1 @@
+"""The "Kendin Çalıştır" listings. Each prints the main table of its lesson."""

@@ -1,0 +1,13 @@
+from modeldir.explain import individual_curves
+from modeldir.lessons.dependence import listed_points, subject
+from modeldir.models.metrics import sigmoid
+from modeldir.study import load_study
+from modeldir.turkish import format_number
+
+study = load_study()
+feature, grid = subject(study)
+x, cells = study.sample(study.test).x, feature.cells(grid)
+curves = sigmoid(individual_curves(study.wide, x, feature.columns, cells))
+for point in curves.T[listed_points(grid)]:
+    summary = point.mean(), point.min(), point.max()
+    print(*(format_number(value, 3) for value in summary), sep=" | ")
