@@ -44,7 +44,8 @@ def to_svg(figure: Figure) -> str:
 
 def _written(figure: Figure) -> str:
     written = io.StringIO()
-    FigureCanvasSVG(figure).print_svg(  # type: ignore[no-untyped-call]written, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
+    unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+    FigureCanvasSVG(figure).print_svg(written, metadata=unsigned)  # type: ignore[no-untyped-call]
     root = ElementTree.fromstring(written.getvalue())
     _tidy(root, {})
     root.attrib = {

@@ -98,6 +98,7 @@ class Findings:
     against_shapley: Annotated[Trial, "vekil ile Shapley"]
     against_itself: Annotated[Trial, "iki ayrı komşu çekilişi"]
     of_score: Annotated[Trial, "skora uydurulan vekil ile Shapley"]
+    of_slope: Annotated[Trial, "kesin eğim ile Shapley"]
     of_linear: Annotated[Trial, "doğrusal modelde vekil ile Shapley"]
     subgroups: list[GroupSurvey]
 
@@ -148,6 +149,7 @@ def find(study: Study) -> Findings:
         against_shapley=trial(usual.contributions, shapley[1:]),
         against_itself=trial(usual.contributions, survey(study, x, USUAL_WIDTH, draw=1).contributions),
         of_score=trial(_of_score(study, study.wide, x), shapley[1:]),
+        of_slope=trial(_contributions(study, x, study.wide.gradient(x) * study.linear.scale), shapley[1:]),
         of_linear=trial(_of_score(study, linear, x), _shapley(study, linear, x)),
         subgroups=[_in_subgroup(group, usual, differs) for group in study.sample_subgroups],
     )

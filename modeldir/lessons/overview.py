@@ -1,6 +1,7 @@
 """The facts of the study itself, which every template has as `study`."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Annotated
 
 import numpy as np
@@ -59,6 +60,7 @@ class Cut:
 
     name: Name
     edges: Annotated[tuple[float, ...], "alt grup sınırı", None]
+    groups: list[Name]
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,10 @@ def find(study: Study) -> Overview:
         lead=against_baseline.only_first_right - against_baseline.only_second_right,
         lead_p=against_baseline.p,
         leaks=_leaks(study),
-        cuts=list(dict.fromkeys(Cut(study.feature_name(g.feature), g.edges) for g in study.subgroups)),
+        cuts=[
+            Cut(study.feature_name(feature), edges, [group.name for group in groups])
+            for (feature, edges), groups in groupby(study.subgroups, lambda group: (group.feature, group.edges))
+        ],
         subgroups=[Group(*group_facts(group)) for group in study.subgroups],
         threshold=study.settings.analysis.reading_threshold,
         steps=study.settings.subscribers.steps,

@@ -36,10 +36,12 @@ class Quadratic:
     def decide(self, x: Floats) -> Flags:
         return self.logit(x) > 0
 
+    def gradient(self, x: Floats) -> Floats:
+        return self.slopes + 2 * x @ self.curvature
+
     def logit_around(self, x: Floats, offsets: Floats) -> Floats:
         """The logit of every row plus every offset, as rows by offsets, without building those rows."""
-        gradient = self.slopes + 2 * x @ self.curvature
-        return self.logit(x)[:, None] + gradient @ offsets.T + self._bend(offsets)
+        return self.logit(x)[:, None] + self.gradient(x) @ offsets.T + self._bend(offsets)
 
     def _bend(self, x: Floats) -> Floats:
         bent = np.flatnonzero(self.curvature.any(axis=0))

@@ -23,18 +23,21 @@ def markdown_of(text: str, parts: Parts) -> str:
         if heading := HEADING_LINE.match(line):
             part = parts[int(heading[2])]
             anchor = f'<a id="{part.anchor}"></a>\n\n' if isinstance(part, Heading) and part.level > 1 else ""
-            return f"{anchor}{heading[1]} {line_of(heading[3])}"
+            return f"{anchor}{heading[1]} {filled_in(heading[3])}"
+        filled = filled_in(line)
+        if start := re.match(f"({_LINE_START})\ue000", line):
+            # A computed 3 followed by a full stop is an ordinal, not the start of a list.
+            return start[1] + re.sub(r"^([0-9]+)([.)])(?=\s|$)", r"\1\\\2", filled[len(start[1]) :])
+        return filled
+
+    def filled_in(line: str) -> str:
         indent, in_table = line[: len(line) - len(line.lstrip(" "))], line.lstrip().startswith("|")
 
         def written(match: re.Match[str]) -> str:
             form = getattr(parts[int(match[1])], "markdown", "").replace("\n", "\n" + indent)
             return re.sub(r"\|" if form[:1] in "`$" else r"(?<!\\)\|", r"\\|", form) if in_table else form
 
-        filled = TOKEN.sub(written, line)
-        if start := re.match(f"({_LINE_START})\ue000", line):
-            # A computed 3 followed by a full stop is an ordinal, not the start of a list.
-            return start[1] + re.sub(r"^([0-9]+)([.)])(?=\s|$)", r"\1\\\2", filled[len(start[1]) :])
-        return filled
+        return TOKEN.sub(written, line)
 
     spaced = re.sub(r"\n\s*\n", "\n\n", text.strip())
     blocks = ("\n".join(map(line_of, block.split("\n"))) for block in spaced.split("\n\n"))

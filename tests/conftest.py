@@ -1,0 +1,124 @@
+import contextlib
+import io
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from modeldir.cli import main
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+LESSON_MODULE = """
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass
+class Model:
+    dogruluk: float = 0.80158730
+    rival: float = 0.80161
+    baseline: float = 0.7579365
+    negatives: int = 3
+    nothing: None = None
+    nan: float = float("nan")
+    infinite: float = float("inf")
+    weights: tuple = tuple(np.array([0.5, 0.25]))
+    text: str = TEXT
+
+
+def find(study):
+    return Model()
+"""
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+def run_command(root, *arguments):
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), contextlib.chdir(root):
+        status = main(list(map(str, arguments)))
+    return Outcome(status, out.getvalue(), err.getvalue())
+
+
+class Folder:
+    """A course folder with one short lesson, `ders`, whose module's findings are `model`."""
+
+    def __init__(self, root):
+        self.root, self.site = root, root / "site"
+        self.write("course.toml", "")
+        self.write("templates/index.md.j2", "# Dizin\n")
+        self.write("templates/sozluk.md.j2", "# Sözlük\n")
+        self.compute("metin")
+        self.lesson("Merhaba.")
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def compute(self, text):
+        self.write("lessons/deneme.py", LESSON_MODULE.replace("TEXT", repr(text)))
+
+    def lesson(self, body):
+        """The body starts at line 4."""
+        return self.write("templates/lessons/01-ders.md.j2", f'{{% set model = findings("deneme") %}}\n# Ders\n\n{body}\n')
+
+    def run(self, *arguments):
+        return run_command(self.root, *arguments)
+
+    def build(self, *arguments):
+        outcome = self.run(*arguments)
+        assert outcome.status == 0, outcome.err
+        return outcome
+
+    def markdown(self, body):
+        self.lesson(body)
+        self.build()
+        return self.read("ders.md").partition("# Ders\n\n")[2].strip()
+
+    def refusal(self, body):
+        before = self.files()
+        self.lesson(body)
+        outcome = self.run()
+        assert outcome.status == 1
+        assert "Traceback" not in outcome.err
+        assert self.files() == before
+        return outcome.err
+
+    def read(self, name):
+        return (self.site / name).read_text(encoding="utf-8")
+
+    def files(self, folder=None):
+        folder = folder or self.site
+        return {p.relative_to(folder).as_posix(): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return Folder(tmp_path / "course")
+
+
+@pytest.fixture(scope="session")
+def command():
+    return run_command
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return REPOSITORY
+
+
+@pytest.fixture(scope="session")
+def built_site(tmp_path_factory):
+    """The built-in course, built from an empty folder."""
+    root = tmp_path_factory.mktemp("builtin")
+    outcome = run_command(root)
+    assert outcome.status == 0, outcome.err
+    return root / "site"
