@@ -1,7 +1,6 @@
 """A build: settings, study, findings, pages, files."""
 
 from dataclasses import dataclass, field
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +11,6 @@ from modeldir.publish.fingerprint import (
     analysis_key,
     digest,
     engine_key,
-    file_digest,
     files_key,
     templates_key,
 )
@@ -35,9 +33,9 @@ def build(course: Course, cache: Cache, progress: "Progress" = lambda step: None
     output.check_folder(course)
     key = _key(course, cache)
     site_key = digest(key, templates_key(course))
-    last = cache.get("site", site_key)
-    if last and all(file_digest(course.out / name) == summed for name, summed in last[1].items()):
-        return last[0]  # type: ignore[no-any-return]
+    last: tuple[Built, dict[str, str]] | None = cache.get("site", site_key)
+    if last and output.is_intact(course.out, last[1]):
+        return last[0]
 
     from modeldir.publish.changes import describe_changes
     from modeldir.publish.site import VALUES, site_files
@@ -49,8 +47,7 @@ def build(course: Course, cache: Cache, progress: "Progress" = lambda step: None
     written = output.write(course.out, files)
 
     notes = list(press.analysis.findings("overview").notes)
-    digests = {name: sha256(content).hexdigest() for name, content in output.with_manifest(files).items()}
-    cache.put("site", site_key, (Built(len(pages), notes=notes), digests))
+    cache.put("site", site_key, (Built(len(pages), notes=notes), output.digests(files)))
     cache.save()
     return Built(len(pages), written, changes, notes)
 

@@ -50,14 +50,22 @@ def encode(source: Source, order: Indices, train_rows: int, rare_below: int, poo
 def _pooled(
     codes: Floats, levels: tuple[str, ...], counts: Indices, rare_below: int, pool_name: str
 ) -> tuple[Floats, tuple[str, ...], int]:
-    """Merges rare levels into one, so that their names are never published."""
+    """Merges rare levels into one, so that their names are never published.
+
+    If even together they are rare, their coefficient would describe a few people: they then join
+    the commonest level.
+    """
     commonest = np.argsort(-counts, kind="stable")[:MOST_LEVELS]
     common = np.sort(commonest[counts[commonest] >= rare_below])
     if len(common) == len(levels):
         return codes, levels, 0
-    renumbered = np.full(len(levels), float(len(common)))
+    names = tuple(levels[level] for level in common)
+    if counts.sum() - counts[common].sum() >= rare_below or not len(common):
+        names, pool = (*names, pool_name), len(common)
+    else:
+        pool = int(counts[common].argmax())
+    renumbered = np.full(len(levels), float(pool))
     renumbered[common] = np.arange(len(common))
-    names = (*(levels[level] for level in common), pool_name)
     return renumbered[codes.astype(np.intp)], names, len(levels) - len(common)
 
 

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from modeldir.arrays import Flags, Floats
+from modeldir.data.typical import rounded_quantiles
 from modeldir.models.wide import Quadratic
 
 
 def quantile_grid(values: Floats, points: int = 19) -> Floats:
-    """Seen values from the 5th to the 95th percentile; the two ends if those coincide."""
-    grid = np.unique(
-        np.quantile(values, np.linspace(0.05, 0.95, points), method="lower")
-    )
+    """From the 5th to the 95th percentile; the two ends if those coincide."""
+    grid = np.unique(rounded_quantiles(values, np.linspace(0.05, 0.95, points)))
     return grid if len(grid) > 1 else np.array([values.min(), values.max()])
 
 

@@ -84,4 +84,6 @@ def all_pairs_importance(
 
 def ranks(values: Floats) -> Indices:
     """1 for the largest value. Ties, and differences that are only rounding noise, keep their order."""
-    return np.argsort(np.argsort(-values.round(11), kind="stable")) + 1
+    order = np.argsort(-values)
+    level = np.cumsum(np.diff(values[order], prepend=np.inf) < -1e-9)
+    return np.argsort(order[np.lexsort((order, level))]) + 1

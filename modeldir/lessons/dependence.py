@@ -20,6 +20,7 @@ from modeldir.values import Name
 CURVES_DRAWN = 40
 POINTS_LISTED = 5
 BANDS = 10
+QUANTILES = (0.1, 0.5, 0.9)
 Change = Annotated[float, "ızgaranın ilk ve son noktası arasındaki olasılık farkı", 3]
 
 
@@ -27,8 +28,9 @@ Change = Annotated[float, "ızgaranın ilk ve son noktası arasındaki olasılı
 class Point:
     value: Cell
     mean: Annotated[float, "kısmi bağımlılık", 3]
-    low: Annotated[float, "en düşük bireysel olasılık", 3]
-    high: Annotated[float, "en yüksek bireysel olasılık", 3]
+    low: Annotated[float, "bireysel olasılıkların %10’luk dilim sınırı", 3]
+    median: Annotated[float, "bireysel olasılıkların ortancası", 3]
+    high: Annotated[float, "bireysel olasılıkların %90’lık dilim sınırı", 3]
 
 
 @dataclass(frozen=True)
@@ -72,19 +74,21 @@ class Strongest:
 class Related:
     name: Name
     partner: Name
-    correlation: Annotated[float, "eğitim kümesindeki korelasyon", 2]
+    correlation: Annotated[float, "eğitim kümesindeki korelasyon", 3]
     bands: Annotated[int, "dilim sayısı"]
     asked: Annotated[int, "kısmi bağımlılığın ortaladığı yapay kayıt sayısı"]
-    outside: Annotated[int, "eğitimde görülen bölgenin dışındaki yapay kayıt sayısı"]
-    outside_share: Annotated[float, "yapay kayıtlardan bölgenin dışında kalanların payı", 3]
-    real_share: Annotated[float, "gerçek sınama kayıtlarından bölgenin dışında kalanların payı", 3]
-    local_share: Annotated[float, "birikimli etkinin kayıtlarından bölgenin dışında kalanların payı", 3]
+    outside: Annotated[int, "eğitimde görülen aralığın dışındaki yapay kayıt sayısı"]
+    outside_share: Annotated[float, "yapay kayıtlardan aralığın dışında kalanların payı", 3]
+    real_share: Annotated[float, "gerçek sınama kayıtlarından aralığın dışında kalanların payı", 3]
+    local_share: Annotated[float, "birikimli etkinin kayıtlarından aralığın dışında kalanların payı", 3]
     broken: Annotated[int | None, "türetilmiş sütunun tanımını bozan yapay kayıt sayısı"]
     grid: Floats
     dependence: Floats
     accumulated: Floats
     dependence_change: Annotated[float, "kısmi bağımlılıktaki toplam değişim", 3]
     accumulated_change: Annotated[float, "birikimli yerel etkideki toplam değişim", 3]
+    following: Floats | None
+    following_change: Annotated[float | None, "türetilmiş sütun yeniden hesaplanınca toplam değişim", 3]
     widest_gap: Annotated[float, "iki eğri arasındaki en büyük fark", 3]
 
 
@@ -101,6 +105,7 @@ class GroupCurve(Group):
 class Findings:
     name: Name
     is_number: bool
+    has_many_values: bool
     is_trimmed: bool
     grid: Floats
     points: list[Point]
@@ -121,9 +126,13 @@ class Findings:
 
 
 def subject(study: Study) -> tuple[Feature, Floats]:
-    """The number with the largest coefficient and its grid; failing that, a category's two far ends."""
+    """The many-valued number with the largest coefficient; failing that any number, or a category's far ends."""
     train, weights = study.train, study.linear.weights.round(10)
-    column = max(train.numeric_columns or range(len(weights)), key=lambda column: abs(weights[column]))
+    head = study.sample(train).x
+    varied = [column for column in train.numeric_columns if len(np.unique(head[:, column])) > 2]
+    column = max(
+        varied or train.numeric_columns or range(len(weights)), key=lambda column: abs(weights[column])
+    )
     feature = train.feature_of(column)
     if not feature.levels:
         return feature, quantile_grid(train.x[:, column])
@@ -150,11 +159,12 @@ def find(study: Study) -> Findings:
     return Findings(
         name=study.feature_name(feature),
         is_number=not feature.levels,
+        has_many_values=len(np.unique(feature.values(study.sample(study.train).x))) > 2,
         is_trimmed=bool(np.ptp(grid) < np.ptp(feature.values(study.train.x))),
         grid=np.arange(2.0) if feature.levels else grid,
         points=[
             Point(
-                study.value_of(feature, grid[p]), curves[:, p].mean(), curves[:, p].min(), curves[:, p].max()
+                study.value_of(feature, grid[p]), curves[:, p].mean(), *np.quantile(curves[:, p], QUANTILES)
             )
             for p in listed_points(grid)
         ],
@@ -221,6 +231,7 @@ def _related(study: Study, x: Floats) -> Related | None:
     dependence = sigmoid(individual_curves(study.wide, x, [column], grid)).mean(axis=0)
     dependence -= dependence[0]
     accumulated = accumulated_effects(study.wide.probability, x, column, grid)
+    following = _with_ratios_following(study, column, grid)
     return Related(
         name=study.column_name(column),
         partner=study.column_name(partner),
@@ -237,8 +248,24 @@ def _related(study: Study, x: Floats) -> Related | None:
         accumulated=accumulated,
         dependence_change=dependence[-1],
         accumulated_change=accumulated[-1],
+        following=following,
+        following_change=None if following is None else following[-1],
         widest_gap=np.abs(dependence - accumulated).max(),
     )
+
+
+def _with_ratios_following(study: Study, column: int, grid: Floats) -> Floats | None:
+    """Partial dependence, from 0, with the columns derived from this one worked out again."""
+    rows, curve = study.sample(study.test), []
+    changed = rows.changed_cells(rows.feature_of(column), grid)
+    if len(changed) == 1:
+        return None
+    for point in range(len(grid)):
+        x = rows.x.copy()
+        for place, cells in changed.items():
+            x[:, place] = cells[:, point]
+        curve.append(float(study.wide.probability(x).mean()))
+    return np.subtract(curve, curve[0])
 
 
 def _in_subgroup(group: Subgroup, feature: Feature, curves: Floats) -> GroupCurve:

@@ -66,13 +66,14 @@ class Refit:
     gained: Annotated[int, "fazladan doğru bilinen kayıt sayısı"]
     before: Annotated[float, "öteki sütunun ilk modeldeki kayıp artışı"]
     after: Annotated[float, "öteki sütunun yeni modeldeki kayıp artışı"]
+    beyond_noise: bool
 
 
 @dataclass(frozen=True)
 class Pair:
     first: Column
     second: Column
-    correlation: Annotated[float, "eğitim kümesindeki korelasyon", 2]
+    correlation: Annotated[float, "eğitim kümesindeki korelasyon", 3]
     total: Annotated[float, "iki ayrı kayıp artışının toplamı"]
     together: Annotated[float, "birlikte bozulunca kayıp artışı"]
     gap: Annotated[float, "birlikte ölçülen ile toplam arasındaki fark"]
@@ -85,10 +86,19 @@ class Pair:
 @dataclass(frozen=True)
 class GroupImportance(Group):
     positives: Annotated[int, "pozitif sınıftaki kayıt sayısı"]
+    cut_by: list[Name]
     first: Name | None = None
     increase: Annotated[float | None, "ilk sütunun kayıp artışı"] = None
     second: Name | None = None
     from_everyone: Annotated[float | None, "değerler bütün sınama kümesinden gelince kayıp artışı"] = None
+
+
+@dataclass(frozen=True)
+class Category:
+    """A category with its indicators shuffled together."""
+
+    name: Name
+    increase: Annotated[float, "göstergeleri birlikte bozulunca kayıp artışı"]
 
 
 @dataclass(frozen=True)
@@ -114,6 +124,7 @@ class Findings:
     repeats: Annotated[int, "karıştırma sayısı"]
     loss: Annotated[float, "bozulmamış sınama kaybı"]
     columns: list[Column]
+    categories: list[Category]
     pair: Pair | None
     lean: Lean | None
     doubled: Doubled
@@ -124,11 +135,19 @@ class Findings:
 def find(study: Study) -> Findings:
     columns = _columns(study)
     subgroups = [_in_subgroup(study, group) for group in study.subgroups]
-    tops = [group.increase for group in subgroups if group.readable and group.increase is not None]
+    tops = [group.increase for group in subgroups if group.readable and group.increase]
+    tops = [top for top in tops if rounded(top, 4) > 0]
     return Findings(
         repeats=study.settings.analysis.repeats,
         loss=float(row_losses(study.linear.logit(study.test.x), study.test.y).mean()),
         columns=sorted(columns, key=lambda column: column.coefficient_rank),
+        categories=[
+            Category(
+                study.feature_name(f), float(_repeats(study, study.linear, study.test, [f.columns]).mean())
+            )
+            for f in study.test.features
+            if len(f.columns) > 1
+        ],
         pair=_pair(study, columns) if study.pair else None,
         lean=_lean(study, [j for j, column in enumerate(columns) if rounded(column.test.low, 4) > 0]),
         doubled=_doubled(study, [column.coefficient_rank for column in columns].index(1)),
@@ -204,7 +223,9 @@ def _refit(study: Study, columns: list[Column], dropped: int, other: int) -> Ref
     model, test = _fitted_on(study, kept)
     after = float(_repeats(study, model, test, [[kept.index(other)]]).mean())
     names = columns[dropped].name, columns[other].name
-    return Refit(*names, *_against_first_model(study, model, test), columns[other].increase, after)
+    before, steady = columns[other].increase, columns[other].test
+    beyond_noise = abs(after - before) > max(steady.high - steady.mean, 1e-3)
+    return Refit(*names, *_against_first_model(study, model, test), before, after, beyond_noise)
 
 
 def _lean(study: Study, kept: list[int]) -> Lean | None:
@@ -232,14 +253,15 @@ def _against_first_model(study: Study, model: Logistic, test: Table) -> tuple[fl
 
 
 def _in_subgroup(study: Study, group: Subgroup) -> GroupImportance:
-    rows = study.test.take(group.rows)
+    rows, cut_by = study.test.take(group.rows), [study.column_name(j) for j in group.feature.columns]
     if not len(rows):
-        return GroupImportance(*group_facts(group), 0)
+        return GroupImportance(*group_facts(group), 0, cut_by)
     increases = _repeats(study, study.linear, rows).mean(axis=1)
     first, *others = np.argsort(ranks(increases))
     return GroupImportance(
         *group_facts(group),
         positives=int(rows.y.sum()),
+        cut_by=cut_by,
         first=study.column_name(first),
         increase=increases[first],
         second=study.column_name(others[0]) if others and rounded(increases[others[0]], 4) > 0 else None,

@@ -45,6 +45,7 @@ class Test:
     name: Name
     operator: str
     value: Cell
+    only_value: Annotated[float | None, "koşulu sağlayan tek değer", None]
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,10 @@ class GroupCost(Group):
     @property
     def gap(self) -> Annotated[float | None, "geniş model ile en yakın liste arasındaki fark"]:
         return self.closest.gap if self.closest else None
+
+    @property
+    def chosen_gap(self) -> Annotated[float | None, "geniş model ile seçilen liste arasındaki fark"]:
+        return self.chosen.gap if self.chosen else None
 
 
 @dataclass(frozen=True)
@@ -198,7 +203,11 @@ def _standing(decisions: Flags, wide: Flags, y: Flags, near: float) -> Standing:
 
 def _worded(study: Study, condition: Condition) -> Test:
     feature = study.rule_features[condition.column]
-    return Test(study.feature_name(feature), condition.operator, study.value_of(feature, condition.value))
+    values = feature.values(study.train.x)
+    ends = values.min(), values.max()
+    only_value = ends[condition.operator == ">="] if np.isin(values, ends).all() else None
+    value = study.value_of(feature, condition.value)
+    return Test(study.feature_name(feature), condition.operator, value, only_value)
 
 
 def _lines(study: Study, rules: RuleList, x: Floats) -> list[Line]:

@@ -38,6 +38,7 @@ class Survey:
     same_decision: Flags
     empty: Flags
     fidelity: Floats
+    constant_fidelity: Floats
     contributions: Floats
 
 
@@ -49,6 +50,7 @@ class Width:
     empty: Empty
     empty_share: EmptyShare
     fidelity: Annotated[float | None, "boş olmayan açıklamaların yeni komşulardaki sadakati"]
+    constant: Annotated[float | None, "her komşuya çoğunluğun kararını vermenin sadakati"]
 
 
 @dataclass(frozen=True)
@@ -85,6 +87,7 @@ class Findings:
     neighbours: Annotated[int, "komşu sayısı"]
     coalitions: Annotated[int | None, "öznitelik alt kümelerinin sayısı"]
     flagged: bool
+    flagged_by_linear: bool
     example: Waterfall
     example_empty: bool
     example_same: bool
@@ -115,6 +118,7 @@ def survey(study: Study, x: Floats, width: float, draw: int = 0) -> Survey:
         same_decision=(intercepts > 0.5) == own,
         empty=np.asarray((decisions == decisions[:, :1]).all(axis=1)),
         fidelity=((intercepts[:, None] + weights @ fresh.T > 0.5) == on_fresh).mean(axis=1),
+        constant_fidelity=((decisions.mean(axis=1, keepdims=True) > 0.5) == on_fresh).mean(axis=1),
         contributions=_contributions(study, x, weights / width),
     )
 
@@ -136,6 +140,7 @@ def find(study: Study) -> Findings:
         neighbours=len(_steps(study, 0)),
         coalitions=2**players if players <= 40 else None,
         flagged=bool(study.wide.decide(example)[0]),
+        flagged_by_linear=bool(study.linear.decide(example)[0]),
         example=_example_against(study, study.train.x),
         example_empty=of_example.empty[0],
         example_same=of_example.same_decision[0],
@@ -157,7 +162,7 @@ def find(study: Study) -> Findings:
 
 def _steps(study: Study, draw: int) -> Floats:
     columns = len(study.train.columns)
-    return neighbour_steps(max(500, 10 * columns), columns, study.seed + 600000 + 977 * draw)
+    return neighbour_steps(min(max(500, 30 * columns), 5000), columns, study.seed + 600000 + 977 * draw)
 
 
 def _contributions(study: Study, x: Floats, weights: Floats) -> Floats:
@@ -181,14 +186,19 @@ def _example_against(study: Study, background: Floats) -> Waterfall:
 
 
 def _top(contributions: Floats) -> Indices:
-    return np.asarray(np.abs(contributions).round(9).argmax(axis=1))
+    """Of contributions that differ only by rounding noise, the first."""
+    sizes = np.abs(contributions)
+    return np.asarray((sizes >= sizes.max(axis=1, keepdims=True) - 1e-7).argmax(axis=1))
 
 
 def _width(width: float, found: Survey) -> Width:
-    fidelity = found.fidelity[~found.empty]
+    explained = ~found.empty
+    fidelities = (
+        share(f[explained].sum(), explained.sum()) for f in (found.fidelity, found.constant_fidelity)
+    )
     wrong = int((~found.same_decision).sum())
     agreement = float(found.same_decision.mean())
-    return Width(width, agreement, wrong, *counted(found.empty), share(fidelity.sum(), len(fidelity)))
+    return Width(width, agreement, wrong, *counted(found.empty), *fidelities)
 
 
 def _parts(study: Study, surrogate: Floats, shapley: Floats) -> list[Part]:

@@ -11,6 +11,7 @@ from modeldir.data.table import Feature, Table
 from modeldir.lessons._shared import Group, Rows, group_facts
 from modeldir.models import accuracy, fit_tree, mcnemar
 from modeldir.study import Study
+from modeldir.study.assembly import POOLED_LEVEL
 from modeldir.values import Name
 
 ROWS_FOR_LEAKS = 10_000
@@ -33,6 +34,7 @@ class Known:
     levels: Annotated[int, "kategori sayısı"]
     filled: Annotated[int, "doldurulan boş hücre sayısı"]
     pooled: Annotated[int, "birleştirilen seyrek kategori sayısı"]
+    has_pool: bool
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,13 @@ class Cut:
     edges: Annotated[tuple[float, ...], "alt grup sınırı", None]
     groups: list[Name]
 
+    @property
+    def needs_key(self) -> bool:
+        """Whether the groups' names hide the edges, as an author's own labels may."""
+        return bool(self.edges) and not self.groups[0].text.startswith(
+            (f"{self.name.text} ≤", f"{self.name.text} =")
+        )
+
 
 @dataclass(frozen=True)
 class Overview:
@@ -72,6 +81,7 @@ class Overview:
     negative: str
     target: Name
     positive_value: str
+    positive_is_rarer: bool
     rows: Rows
     train_rows: Annotated[int, "eğitim kümesindeki kayıt sayısı"]
     validation_rows: Annotated[int, "doğrulama kümesindeki kayıt sayısı"]
@@ -89,6 +99,7 @@ class Overview:
     left_out: list[Dropped]
     unlabelled_rows: Annotated[int, "hedefi boş olan kayıt sayısı"]
     filled_cells: Annotated[int, "doldurulan boş hücre sayısı"]
+    typical_of: bool | None
     majority_is_positive: bool
     baseline: Annotated[float, "taban çizgisi"]
     linear: Annotated[float, "doğrusal modelin sınama doğruluğu"]
@@ -116,6 +127,7 @@ def find(study: Study) -> Overview:
         negative=study.subject.negative_name,
         target=Name(origin.source.target if origin else TARGET),
         positive_value=origin.source.positive if origin else "",
+        positive_is_rarer=2 * positives < rows,
         rows=rows,
         train_rows=len(study.train),
         validation_rows=len(study.validation),
@@ -127,7 +139,13 @@ def find(study: Study) -> Overview:
         one_row=float(f"{1 / len(test):.2g}"),
         columns=len(test.columns),
         features=[
-            Known(study.feature_name(f), len(f.levels), filled.get(f.name, 0), pooled.get(f.name, 0))
+            Known(
+                study.feature_name(f),
+                len(f.levels),
+                filled.get(f.name, 0),
+                pooled.get(f.name, 0),
+                POOLED_LEVEL in f.levels,
+            )
             for f in test.features
         ],
         derived=[Derived(*map(study.column_name, ratio)) for ratio in test.ratios],
@@ -138,6 +156,7 @@ def find(study: Study) -> Overview:
         else [],
         unlabelled_rows=origin.source.unlabelled_rows if origin else 0,
         filled_cells=sum(filled.values()),
+        typical_of=study.example[1],
         majority_is_positive=bool(study.baseline_decisions[0]),
         baseline=study.baseline,
         linear=accuracy(decisions, test.y),
@@ -146,7 +165,9 @@ def find(study: Study) -> Overview:
         leaks=_leaks(study),
         cuts=[
             Cut(study.feature_name(feature), edges, [group.name for group in groups])
-            for (feature, edges), groups in groupby(study.subgroups, lambda group: (group.feature, group.edges))
+            for (feature, edges), groups in groupby(
+                study.subgroups, lambda group: (group.feature, group.edges)
+            )
         ],
         subgroups=[Group(*group_facts(group)) for group in study.subgroups],
         threshold=study.settings.analysis.reading_threshold,

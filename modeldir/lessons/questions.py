@@ -27,7 +27,16 @@ class Weight:
     coefficient: Annotated[float, "katsayı", 3]
     size: Annotated[float, "katsayının mutlak değeri", 3]
     term: Annotated[float, "örnek kayıttaki terimi", 3]
-    term_size: Annotated[float, "örnek kayıttaki teriminin mutlak değeri", 3]
+
+
+@dataclass(frozen=True)
+class Reason:
+    """The terms of one feature's columns, added up."""
+
+    name: Name
+    term: Annotated[float, "örnek kayıttaki toplam terimi", 3]
+    size: Annotated[float, "örnek kayıttaki toplam teriminin mutlak değeri", 3]
+    has_top_coefficient: bool
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,7 @@ class GroupFlips(Group):
 @dataclass(frozen=True)
 class Findings:
     weights: list[Weight]
-    typical_of: bool | None
+    reasons: list[Reason]
     example: Waterfall
     flagged: bool
     probability: Annotated[float, "örnek kaydın olasılığı", 2]
@@ -83,7 +92,7 @@ class Findings:
 
 
 def find(study: Study) -> Findings:
-    model, (example, typical_of) = study.linear, study.example
+    model, example = study.linear, study.example[0]
     names = [study.column_name(column) for column in range(len(model.weights))]
     terms = model.terms(example.x)[0]
     scores, sample = model.logit(study.test.x), study.sample(study.test)
@@ -92,12 +101,13 @@ def find(study: Study) -> Findings:
     edges = _edges(scores)
     counts = np.histogram(scores, edges)[0]
     by_size = np.argsort(ranks(np.abs(model.weights)))
-    weights = [
-        Weight(names[j], model.weights[j], abs(model.weights[j]), terms[j], abs(terms[j])) for j in by_size
-    ]
+    weights = [Weight(names[j], model.weights[j], abs(model.weights[j]), terms[j]) for j in by_size]
     return Findings(
         weights=weights,
-        typical_of=typical_of,
+        reasons=[
+            Reason(study.feature_name(feature), total, abs(total), by_size[0] in feature.columns)
+            for feature, total in zip(example.features, example.by_feature(terms), strict=True)
+        ],
         example=waterfall(model.intercept, names, terms),
         flagged=bool(model.decide(example.x)[0]),
         probability=model.probability(example.x)[0],

@@ -41,7 +41,9 @@ class Quadratic:
 
     def logit_around(self, x: Floats, offsets: Floats) -> Floats:
         """The logit of every row plus every offset, as rows by offsets, without building those rows."""
-        return self.logit(x)[:, None] + self.gradient(x) @ offsets.T + self._bend(offsets)
+        return (
+            self.logit(x)[:, None] + self.gradient(x) @ offsets.T + self._bend(offsets)
+        )
 
     def _bend(self, x: Floats) -> Floats:
         bent = np.flatnonzero(self.curvature.any(axis=0))

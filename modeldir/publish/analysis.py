@@ -13,6 +13,7 @@ from modeldir.course import PACKAGE, Course
 from modeldir.errors import Problem, Problems, Refusal, nearest_hint
 from modeldir.fresh_imports import is_library
 from modeldir.publish.cache import Cache
+from modeldir.publish.fingerprint import authors_files
 from modeldir.values import to_plain
 
 if TYPE_CHECKING:
@@ -102,7 +103,7 @@ class Analysis:
             read = {self.course.root / name for name in _opened.pop() if _is_authors(name)}
             known = self.cache.get("outside", "") or set()
             outside = {file for file in read if file.is_file() and file.suffix != ".pyc"}
-            self.cache.put("outside", "", known | outside)
+            self.cache.put("outside", "", known | outside.difference(authors_files(self.course)))
             # Forgotten, so that a later build in this process runs their new text.
             for name in set(sys.modules) - modules:
                 if _is_authors(getattr(sys.modules[name], "__file__", None) or str(PACKAGE)):

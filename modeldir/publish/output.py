@@ -3,11 +3,12 @@
 import contextlib
 import tempfile
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from pathlib import Path
 
 from modeldir.course import BUILTIN, PACKAGE, Course
 from modeldir.errors import Refusal
-from modeldir.publish.fingerprint import MANIFEST, digest
+from modeldir.publish.fingerprint import MANIFEST, digest, file_digest
 
 Files = Mapping[str, bytes]
 _HEADER = "# Written by modeldir, which replaces or removes these files and leaves all others alone.\n"
@@ -27,15 +28,24 @@ def check_folder(course: Course) -> None:
         )
 
 
-def with_manifest(files: Files) -> Files:
+def _with_manifest(files: Files) -> Files:
     return {**files, MANIFEST: _manifest(files)}
 
 
 def differences(out: Path, files: Files) -> list[str]:
     """The files that writing would add, change or remove."""
-    wanted = with_manifest(files)
+    wanted = _with_manifest(files)
     left_over = {name for name in _owned(out) - files.keys() if (out / name).is_file()}
     return sorted(left_over | {name for name, content in wanted.items() if read(out / name) != content})
+
+
+def digests(files: Files) -> dict[str, str]:
+    return {name: sha256(content).hexdigest() for name, content in _with_manifest(files).items()}
+
+
+def is_intact(out: Path, written: Mapping[str, str]) -> bool:
+    """Whether the folder still holds the files with these `digests`, and no build was cut short since."""
+    return not (out / _PART).exists() and all(file_digest(out / n) == summed for n, summed in written.items())
 
 
 def write(out: Path, files: Files) -> list[str]:

@@ -19,7 +19,9 @@ def write_starter(folder: Path) -> None:
     for path in sorted(templates.rglob("*.md.j2")) + sorted(templates.glob("macros/*.j2")):
         sources[path.relative_to(BUILTIN).as_posix()] = path
     if taken := [name for name in sources if (folder / name).exists()]:
-        raise Refusal(f"{folder} already has {', '.join(taken)}. Nothing was written: choose an empty folder.")
+        raise Refusal(
+            f"{folder} already has {', '.join(taken)}. Nothing was written: choose an empty folder."
+        )
     for name, source in sources.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("xb") as copy:

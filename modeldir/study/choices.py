@@ -6,18 +6,20 @@ from typing import NoReturn, TypeVar
 
 import numpy as np
 
-from modeldir.data.subgroups import even_edges, subgroup_rows
+from modeldir.arrays import Indices
+from modeldir.data.subgroups import even_edges, subgroup_of_row, subgroup_rows
 from modeldir.data.table import Feature, Table
 from modeldir.errors import Refusal, nearest_hint
 from modeldir.models import Logistic
 from modeldir.settings import SUBSCRIBER_NAMES, Grouping, Subject
 from modeldir.study.study import Subgroup
-from modeldir.turkish.numbers import format_number, needed_digits
+from modeldir.turkish.numbers import format_cell
 from modeldir.values import Name
 
 MOST_PRODUCT_COLUMNS = 6
 MOST_GROUPINGS = 4
 MOST_GROUPED_LEVELS = 6
+REPEATED_OVERLAP = 0.7
 ROWS_FOR_DEFAULTS = 50_000
 T = TypeVar("T")
 
@@ -86,17 +88,24 @@ class Choices:
         return tuple(found)
 
     def _default_groupings(self, has_many_rows: bool) -> list[Grouping]:
-        """The most influential categories and numbers, half and half where the table has both."""
+        """The most influential features, categories first but at most half, without near repeats."""
         numbers = [feature for feature in self.by_influence if not feature.levels]
-        categories = [feature for feature in self.by_influence if feature.levels]
-        categories = [f for f in categories if len(f.levels) <= MOST_GROUPED_LEVELS] or (
-            [] if numbers else categories[:1]
-        )
-        categories = categories[: max(MOST_GROUPINGS // 2, MOST_GROUPINGS - len(numbers))]
-        return [Grouping(feature.name) for feature in categories] + [
-            Grouping(feature.name, even_edges(feature.values(self.train.x), 3 if has_many_rows else 2))
-            for feature in numbers[: MOST_GROUPINGS - len(categories)]
+        categories = [
+            feature for feature in self.by_influence if 0 < len(feature.levels) <= MOST_GROUPED_LEVELS
         ]
+        half = MOST_GROUPINGS // 2
+        chosen: list[Grouping] = []
+        partitions: list[Indices] = []
+        for feature in [*categories[:half], *numbers, *categories[half:]] or self.by_influence[:1]:
+            bins = 3 if has_many_rows else 2
+            edges = () if feature.levels else even_edges(feature.values(self.train.x), bins)
+            partition = subgroup_of_row(self.head, feature, edges)
+            if all(_overlap(partition, earlier) < REPEATED_OVERLAP for earlier in partitions):
+                chosen.append(Grouping(feature.name, edges))
+                partitions.append(partition)
+            if len(chosen) == MOST_GROUPINGS:
+                break
+        return chosen
 
     def _labels(self, feature: Feature, edges: tuple[float, ...]) -> tuple[str, ...]:
         name = self.names[feature.name].text
@@ -105,7 +114,10 @@ class Choices:
             return tuple(indicator.text for indicator in indicators)
         if feature.levels:
             return tuple(f"{name} = {level}" for level in feature.levels)
-        shown = [format_number(edge, needed_digits(edge)) for edge in edges]
+        distinct = np.unique(feature.values(self.train.x))
+        if len(distinct) == 2 and edges == (distinct[0],):
+            return tuple(f"{name} = {format_cell(value)}" for value in distinct)
+        shown = [format_cell(edge) for edge in edges]
         between = (f"{low} < {name} ≤ {high}" for low, high in pairwise(shown))
         return (f"{name} ≤ {shown[0]}", *between, f"{name} > {shown[-1]}")
 
@@ -128,3 +140,12 @@ class Choices:
 
     def _refuse(self, setting: str, complaint: str) -> NoReturn:
         raise Refusal(f"course.toml: [{self.section}] {setting} {complaint}")
+
+
+def _overlap(first: Indices, second: Indices) -> float:
+    """Cramér's V: 0 for unrelated partitions of the same rows, 1 where one gives the other."""
+    counts = np.zeros((first.max() + 1, second.max() + 1))
+    np.add.at(counts, (first, second), 1)
+    counts = counts[counts.any(axis=1)][:, counts.any(axis=0)]
+    excess = (counts**2 / np.outer(counts.sum(axis=1), counts.sum(axis=0))).sum() - 1
+    return round(float(np.sqrt(max(excess, 0) / max(min(counts.shape) - 1, 1))), 9)

@@ -10,8 +10,8 @@ from modeldir.arrays import Flags, Floats, Indices
 from modeldir.data.encoding import Encoded
 from modeldir.data.source import Source
 from modeldir.data.streams import repeated_shuffles
-from modeldir.data.subgroups import typical_row
 from modeldir.data.table import Feature, Table
+from modeldir.data.typical import typical_row
 from modeldir.models import Logistic, Quadratic, accuracy, fit_wide
 from modeldir.models.rules import majority
 from modeldir.settings import Settings, Subject

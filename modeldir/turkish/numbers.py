@@ -35,6 +35,12 @@ def needed_digits(value: float) -> int:
     return max(0, -int(Decimal(f"{float(value):.12g}").normalize().as_tuple().exponent))
 
 
+def format_cell(value: float) -> str:
+    """A value from a table, in full. Four digits are not grouped, as they may be a year."""
+    text = format_number(value, needed_digits(value))
+    return text.replace(".", "") if abs(value) < 10_000 else text
+
+
 def number_words(number: int) -> str:
     if number < 0:
         return "eksi " + number_words(-number)

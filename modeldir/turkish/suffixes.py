@@ -94,11 +94,9 @@ def _compound(text: str, suffix: str) -> str:
         bare = text[:-2] if text[-2] == "s" and text[-3] in _HIGH_VOWEL else text[:-1]
         bare = bare[:-1] + {"ğ": "k", "b": "p", "c": "ç"}.get(bare[-1], bare[-1])
         rest = suffix[3:]
-        case = "" if rest == "i" else rest[1:] if rest.startswith("in") and rest != "in" else None
         plural = bare + _ending(lower(bare), "leri")
-        if case is not None:
-            return plural + _ending(lower(plural), case)
-        return _compound(plural, {"in": "nin", "e": "ye", "le": "yle"}.get(rest, rest))
+        case = {"i": "yi", "in": "nin", "e": "ye", "le": "yle"}.get(rest, rest.removeprefix("i"))
+        return _compound(plural, case)
     case = suffix.removeprefix("si") if not suffix.startswith("siz") else suffix
     return text + _ending(lower(text), re.sub("^y(?=[ie])|^(?=de)", "n", case))
 

@@ -1,3 +1,5 @@
+import numpy as np
+
 from modeldir.explain import individual_curves
 from modeldir.lessons.dependence import listed_points, subject
 from modeldir.models.metrics import sigmoid
@@ -9,5 +11,5 @@ feature, grid = subject(study)
 x, cells = study.sample(study.test).x, feature.cells(grid)
 curves = sigmoid(individual_curves(study.wide, x, feature.columns, cells))
 for point in curves.T[listed_points(grid)]:
-    summary = point.mean(), point.min(), point.max()
+    summary = point.mean(), *np.quantile(point, [0.1, 0.5, 0.9])
     print(*(format_number(value, 3) for value in summary), sep=" | ")

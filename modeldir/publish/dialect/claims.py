@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from modeldir import turkish
 from modeldir.errors import Problem, Refusal, nearest_hint
-from modeldir.publish.dialect.filters import Shown, concat, count, ek, text, usual_digits
+from modeldir.publish.dialect.filters import Shown, concat, count, ek, size, text, usual_digits
 from modeldir.publish.dialect.page import Missing, Page, page
 from modeldir.values import Name
 
@@ -91,7 +91,7 @@ def versus(first: Any, second: Any, **wording: Any) -> Any:
 
 def how_many(part: Any, whole: Any, **wording: Any) -> Any:
     """The wording for `none`, `one`, `some` or `all`. Without its own wording, one counts as some."""
-    part, whole = _size(part), _size(whole)
+    part, whole = size(part), size(whole)
     case = (
         0
         if part == 0
@@ -106,15 +106,15 @@ def how_many(part: Any, whole: Any, **wording: Any) -> Any:
 
 def of(part: Any, whole: Any, suffix: str = "si") -> Markup:
     """What follows "on iki sütunun": onu, onunda, hepsinde, ikisinde de."""
-    part, whole = _size(part), _size(whole)
+    part, whole = size(part), size(whole)
     if part == 0:
         raise Refusal(
             "|of got a count of 0, and 'hiçbiri' needs a negative verb. Word that case with {% if %}."
         )
     if part != whole or whole == 1:
-        return ek(count(part), suffix)
-    phrase = turkish.add_suffix("iki" if whole == 2 else "hep", suffix) if whole == 2 else f"hep{suffix}"
-    return text(f"{phrase} de" if whole == 2 else phrase)
+        return ek(count(part, whole), suffix)
+    phrase = f"iki{suffix} de" if whole == 2 else f"hep{suffix}"
+    return text(phrase)
 
 
 def times(value: Any, base: Any) -> Markup | None:
@@ -153,10 +153,6 @@ def _order(first: Any, second: Any) -> int:
     return 0 if compare(first, "gt", second) else 1 if compare(first, "lt", second) else 2
 
 
-def _size(value: Any) -> int:
-    return value if isinstance(value, int) else len(list(value))
-
-
 def _choose(helper: str, cases: tuple[str, ...], place: int, wording: dict[str, Any], *values: Any) -> Any:
     """With no wording at all, the name of the case, for use in a condition."""
     if unknown := sorted(wording.keys() - set(cases)):
@@ -192,6 +188,7 @@ _TEST_NAMES = {
     "lteq": "<= le",
 }
 TESTS = {alias: _test(name) for name, aliases in _TEST_NAMES.items() for alias in aliases.split()}
+TESTS["contains"] = operator.contains
 FILTERS: dict[str, Callable[..., Any]] = {
     "_holds": holds,
     "of": of,

@@ -15,7 +15,7 @@ from modeldir.errors import Refusal
 from modeldir.publish.dialect.page import Missing, page
 from modeldir.publish.draft import Reference
 from modeldir.publish.pieces import TOKEN, Piece, code_piece, text_piece
-from modeldir.turkish.numbers import needed_digits
+from modeldir.turkish.numbers import format_cell, needed_digits
 from modeldir.turkish.suffixes import APOSTROPHE, apostrophe_suffix, clitic_de
 from modeldir.values import DEFAULT_DIGITS, Name
 
@@ -78,8 +78,10 @@ def concat(*values: Any) -> Markup:
 
 
 def num(value: Any, digits: int | None = None, signed: bool = False) -> Shown:
+    is_cell = digits is None and not signed and hasattr(value, "about") and value.about.digits is None
     digits = usual_digits(_number(value)) if digits is None else digits
-    return _shown(value, turkish.format_number(value, digits, signed), digits)
+    display = format_cell(value) if is_cell else turkish.format_number(_number(value), digits, signed)
+    return _shown(value, display, digits)
 
 
 def signed(value: Any, digits: int | None = None) -> Shown:
@@ -109,10 +111,14 @@ def words(value: Any) -> Shown:
     return _shown(value, turkish.number_words(value), 0)
 
 
-def count(value: Any) -> Shown:
-    """A whole number, or a list's length: in words while small, then in digits."""
-    value = value if isinstance(value, int | float) else len(list(value))
-    return words(value) if abs(value) <= LARGEST_IN_WORDS else num(value)
+def count(value: Any, beside: Any = 0) -> Shown:
+    """A whole number, or a list's length: in words while it and the one `beside` it are small."""
+    value = size(value)
+    return words(value) if max(abs(value), size(beside)) <= LARGEST_IN_WORDS else num(value)
+
+
+def size(value: Any) -> Any:
+    return value if isinstance(value, int | float) else len(list(value))
 
 
 def cell(value: Any) -> Markup:
@@ -133,6 +139,8 @@ def quoted(value: Any) -> Markup:
 def ek(value: Any, suffix: str) -> Markup:
     """The value with a Turkish suffix, given as it would follow "iki"."""
     shown = num(value) if isinstance(value, float) else text(value)
+    if not suffix:
+        return shown
     draft = page().draft
     last = re.search(f"{TOKEN.pattern}([*_”]*)$", shown)
     part = draft.parts[int(last[1])] if last else None

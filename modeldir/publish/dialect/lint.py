@@ -88,6 +88,9 @@ class _Prose:
         children: Iterable[nodes.Node] = node.iter_child_nodes()
         if isinstance(node, nodes.Const) and isinstance(node.value, str):
             self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(node.value)]
+        elif _formats_a_string(node):
+            complaint = "Python's string formatting skips the Turkish rules. Use |num, and join text with ~."
+            self.complaints.append((node.lineno, complaint))
         elif called_name(node) in _TAKE_NAMES or isinstance(node, nodes.Compare | nodes.Test):
             return
         elif isinstance(node, nodes.Getitem) or (
@@ -99,6 +102,12 @@ class _Prose:
             self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(joined)]
         for child in children:
             self.check_strings(child)
+
+
+def _formats_a_string(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.Mod):
+        return isinstance(node.left, nodes.Const) and isinstance(node.left.value, str)
+    return isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Const) and node.attr == "format"
 
 
 def _constant_names(template: nodes.Template) -> set[str]:

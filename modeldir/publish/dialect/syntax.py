@@ -99,7 +99,7 @@ def _protected(match: re.Match[str]) -> str:
         return call("_fence", code, match["language"].strip(), match["indent"])
     if match["alone"]:
         # A line of tags alone leaves no line behind. Jinja's trim_blocks would also glue prose lines together.
-        return re.sub(r"[-+]?[%#]\}$", lambda end: "\n" + end[0], match["alone"].rstrip())
+        return match["alone"].rstrip() + "{#\n#}"
     if code := match["code"]:
         code = code[1:-1] if code.startswith(" ") and code.endswith(" ") and code.strip() else code
         if re.search(r"\{\{.*\}\}|\{%.*%\}", code):

@@ -102,12 +102,14 @@ def _mathml(latex: str, display: str) -> str:
         from latex2mathml.converter import convert_to_element
 
         try:
-            element = convert_to_element(latex, display=display)
+            # In a lesson, % is the percent sign and never starts a comment.
+            element = convert_to_element(re.sub(r"(?<!\\)%", r"\\%", latex), display=display)
         except Exception as error:  # The library's errors share no base class.
             raise Refusal(f"the formula ${latex}$ is not valid LaTeX ({type(error).__name__}).") from None
         for node in element.iter():
             if node.tag == "mi" and (node.text or "").startswith("\\") and len(node.text or "") > 1:
                 raise Refusal(f"the formula ${latex}$ uses {node.text}, which is not a known LaTeX command.")
+            node.text = node.text and node.text.replace(r"\%", "%")
             node.text = node.text and re.sub("&#x([0-9A-Fa-f]+);", lambda m: chr(int(m[1], 16)), node.text)
         element.set("alttext", latex)
         return tostring(element, encoding="unicode")
