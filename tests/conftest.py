@@ -68,7 +68,9 @@ class Folder:
 
     def lesson(self, body):
         """The body starts at line 4."""
-        return self.write("templates/lessons/01-ders.md.j2", f'{{% set model = findings("deneme") %}}\n# Ders\n\n{body}\n')
+        return self.write(
+            "templates/lessons/01-ders.md.j2", f'{{% set model = findings("deneme") %}}\n# Ders\n\n{body}\n'
+        )
 
     def run(self, *arguments):
         return run_command(self.root, *arguments)

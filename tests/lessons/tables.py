@@ -1,0 +1,117 @@
+"""Made-up tables of awkward shapes. Each gives its columns, `hedef` among them."""
+
+import csv
+
+import numpy as np
+
+
+def outcome(rng, score):
+    return np.where(rng.logistic(size=len(score)) < score, "evet", "hayır")
+
+
+def mixed(rng, rows=600):
+    age, income = rng.integers(18, 80, rows), rng.lognormal(8, 0.5, rows).round(2)
+    city = rng.choice(["Adana", "İzmir", "Van"], rows).astype(object)
+    smokes = rng.choice(["Evet", "Hayır"], rows)
+    target = outcome(rng, (age - 55) / 10 + (city == "Van") + (smokes == "Evet") - 0.7).astype(object)
+    city[:2], target[-3:] = "Gizliköy", ""
+    job = rng.choice(["işçi", "memur"], rows).astype(object)
+    job[:36] = [f"Nadir{letter}" for letter in "abcdef" * 6]
+    return {
+        "musteri_no": 7310000 + rng.permutation(rows),
+        "ad": [f"Kişi{n} Soyad{n * 7}" for n in range(rows)],
+        "yas": np.where(rng.random(rows) < 0.05, "NA", age.astype(str)),
+        "gelir": income,
+        "harcama": (income * rng.uniform(0.5, 0.7, rows)).round(2),
+        "il": city,
+        "meslek": job,
+        "sigara": np.where(rng.random(rows) < 0.03, "", smokes),
+        "hedef": target,
+    }
+
+
+def numbers(rng, columns, rows, strength=1.0):
+    x = rng.normal(size=(rows, columns)).round(3)
+    score = strength * x @ (1.5 / np.arange(1, columns + 1)) - 0.5
+    return {f"x{n}": x[:, n] for n in range(columns)} | {"hedef": outcome(rng, score)}
+
+
+def categories(rng):
+    colour, size = rng.choice(["al", "ak", "mor"], 500), rng.choice(["dar", "bol"], 500)
+    return {
+        "renk": colour,
+        "beden": size,
+        "hedef": outcome(rng, 2.0 * (colour == "al") - (size == "dar") - 0.5),
+    }
+
+
+def one_category(rng):
+    table = categories(rng)
+    return {"beden": table["beden"], "hedef": table["hedef"]}
+
+
+def flags(rng):
+    x = rng.integers(0, 2, (400, 3))
+    return {"a": x[:, 0], "b": x[:, 1], "c": x[:, 2], "hedef": outcome(rng, x @ [3, 1, -1] - 2.0)}
+
+
+def leaking(rng):
+    table = numbers(rng, 3, 400)
+    is_positive = table["hedef"] == "evet"
+    return table | {
+        "sonuc": np.where(is_positive, "var", "yok"),
+        "ceza": is_positive * rng.uniform(5, 9, 400).round(2),
+    }
+
+
+def collinear(rng):
+    table = numbers(rng, 2, 300)
+    return table | {"kopya": table["x0"], "toplam": (table["x0"] + table["x1"]).round(3)}
+
+
+def crossed(rng):
+    x = rng.normal(size=(900, 2)).round(3)
+    return {"a": x[:, 0], "b": x[:, 1], "hedef": outcome(rng, 4 * x[:, 0] * x[:, 1] - 0.3)}
+
+
+def stepped(rng):
+    x = rng.integers(0, 8, (1500, 2))
+    inside = ((x[:, 0] >= 6) & (x[:, 1] >= 3)) | ((x[:, 0] < 1) & (x[:, 1] < 5))
+    return {"a": x[:, 0], "b": x[:, 1], "hedef": outcome(rng, 12.0 * inside - 6)}
+
+
+def hopeless(rng):
+    return {
+        "a": rng.integers(0, 3, 900),
+        "b": rng.choice(["k", "l"], 900),
+        "hedef": outcome(rng, np.full(900, -2.0)),
+    }
+
+
+SHAPES = {
+    "mixed": mixed,
+    "one number": lambda rng: numbers(rng, 1, 300),
+    "two numbers": lambda rng: numbers(rng, 2, 2000, 4),
+    "hundred columns": lambda rng: numbers(rng, 100, 400),
+    "tiny": lambda rng: numbers(rng, 3, 50),
+    "noise": lambda rng: numbers(rng, 6, 250, 0),
+    "long": lambda rng: numbers(rng, 4, 7000),
+    "categories": categories,
+    "one category": one_category,
+    "flags": flags,
+    "leaking": leaking,
+    "collinear": collinear,
+    "crossed": crossed,
+    "stepped": stepped,
+    "hopeless": hopeless,
+}
+
+
+def write_table(path, columns):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return path
+
+
+def write_shape(folder, shape, seed=0):
+    return write_table(folder / f"{shape}.csv", SHAPES[shape](np.random.default_rng(seed)))

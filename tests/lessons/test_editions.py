@@ -1,0 +1,114 @@
+"""The lessons hold for any seed and any table, and every branch of their wording is exercised."""
+
+import copy
+import shutil
+
+import pytest
+
+from modeldir.publish.cache import Cache
+from modeldir.publish.site import site_files
+from modeldir.values import Name, Quantity, Record
+from tests.lessons.sweep import ROOT, all_branches, press_for, prose_of, slips, spaced_seeds
+from tests.lessons.tables import SHAPES, write_shape
+
+EMPTY_SUBGROUP = '[subscribers]\nsubgroups = [{ column = "hane", edges = [3, 99] }, { column = "bolge" }]\n'
+# Findings that no table here gives: module, changes by path, and words that the page must then have.
+MADE_UP = [
+    ("overview", {"typical_of": None}, "bütün abonelerin tipik"),
+    ("questions", {"weights.0.size": 0.0}, "Katsayı sıfır göründüğünden"),
+    ("importance", {"columns.6.test.low": 0.001}, "eksi çıkanlardan hiçbirinin"),
+    ("importance", {f"columns.{n}.train.shift": 1 for n in range(12)}, "anlaşmazlığı azaltmıyor"),
+    ("importance", {"pair.refits.0.after": 0.0018}, "0,0018 olarak kalıyor"),
+    ("importance", {"columns.2.shift": -5}, "sıraya çıkıyor"),
+    ("overview", {"leaks": [Record({"name": Name("iz"), "accuracy": Quantity(1)})]}, "iz özniteliği hedefi"),
+    ("questions", {"probability": 0.999}, "kesinliğe çok yakın"),
+    (
+        "dependence",
+        {"related.dependence_change": 0.002, "related.widest_gap": 0.0},
+        "hemen hiç yanıt vermediğinden",
+    ),
+    ("interpretable", {"closest.test.only_this_right": 0}, "Haklı çıkan hep geniş model"),
+    ("interpretable", {"closest.test.behind": -9, "closest.test.p": 0.01}, "p değeri de iyimserdir"),
+    ("local", {"widths.0.empty": 0}, "O genişlikte bile boş açıklama yok"),
+    ("interpretable", {"tree_rows": 100}, "seçilen 100 aboneyle"),
+    ("interpretable", {"subgroups.4.closest.misses": 0}, "hiçbir şüpheli aboneyi kaçırmıyor"),
+]
+
+
+def with_changes(findings, changes):
+    findings = copy.deepcopy(findings)
+    for path, value in changes.items():
+        *steps, field = path.split(".")
+        record = findings
+        for step in steps:
+            record = record[int(step)] if step.isdigit() else getattr(record, step)
+        old = getattr(record, field)
+        setattr(record, field, Quantity(value).described(old.about) if isinstance(value, float) else value)
+    return findings
+
+
+def editions(folder):
+    """Each edition's name, its press, and words that it must have."""
+    cache = Cache()
+    for seed in [20260218, 5550123, *spaced_seeds(8)]:
+        yield f"seed {seed}", press_for(cache, seed=seed), ""
+    for shape in SHAPES:
+        yield shape, press_for(cache, data=write_shape(folder, shape), target="hedef"), ""
+    yield (
+        "commoner class",
+        press_for(cache, data=write_shape(folder, "flags"), target="hedef", positive="hayır"),
+        "",
+    )
+    (folder / "course.toml").write_text(EMPTY_SUBGROUP)
+    yield "empty subgroup", press_for(cache, folder), ""
+    for nth, (module, changes, words) in enumerate(MADE_UP):
+        press = press_for(cache)
+        press.shared_key += str(nth)
+        press.analysis.loaded[module] = with_changes(press.analysis.findings(module), changes)
+        yield f"made-up {changes}", press, words
+
+
+def test_every_edition_is_sound_and_together_they_reach_every_branch(tmp_path):
+    reached = set()
+    for name, press, words in editions(tmp_path):
+        drafts = press.drafts()
+        assert slips(drafts) == [], name
+        assert not words or any(words in prose_of(draft) for draft in drafts), name
+        reached.update(*(draft.branches for draft in drafts))
+        if name in SHAPES:
+            assert all(len(page.charts) >= 1 for page in press.pages() if page.number), name
+    assert sorted(all_branches(press) - reached) == []
+
+
+@pytest.mark.parametrize("lesson", sorted(path.name for path in (ROOT / "templates/lessons").glob("*.j2")))
+def test_a_lesson_stands_alone(tmp_path, lesson):
+    (tmp_path / "templates/lessons").mkdir(parents=True)
+    shutil.copy(ROOT / "templates/lessons" / lesson, tmp_path / "templates/lessons")
+    drafts = press_for(Cache(), tmp_path).drafts()
+    assert len(drafts) == 3
+    assert slips(drafts) == []
+
+
+@pytest.mark.parametrize(
+    ("shape", "page", "words"),
+    [
+        ("hopeless", "index", "Model taban çizgisini geçemiyor"),
+        ("leaking", "index", "`sonuc` ve `ceza` öznitelikleri"),
+        ("categories", "kismi-bagimlilik", "Tabloda sayısal sütun yoktur"),
+        ("one number", "oznitelik-onemi", "karşılaştırılacak bir çift yok"),
+        ("long", "yerel-aciklamalar", "1.000 kayıtlık bir örneklemde"),
+    ],
+)
+def test_a_page_says_what_is_unusual_about_its_table(tmp_path, shape, page, words):
+    pages = press_for(Cache(), data=write_shape(tmp_path, shape), target="hedef").pages()
+    assert words in next(found.markdown for found in pages if found.slug == page)
+
+
+def test_nothing_private_reaches_the_files(tmp_path):
+    table = write_shape(tmp_path, "mixed").rename(tmp_path / "ayse-hanim.csv")
+    press = press_for(Cache(), data=table, target="hedef")
+    files = site_files(press.course, press.pages(), press.cache)
+    everything = b"".join(files.values()).decode()
+    for secret in ("Gizliköy", "Nadir", "Soyad", "7310000", "7.310.", "ayse-hanim", tmp_path.name, str(ROOT)):
+        assert secret not in everything, secret
+    assert "`musteri_no` (kimlik sütunu), `ad` (" in files["index.md"].decode()

@@ -1,0 +1,177 @@
+"""A page that could say something untrue is refused, with the file, the line and the remedy."""
+
+import json
+
+import pytest
+
+AT = "templates/lessons/01-ders.md.j2:"
+
+
+@pytest.mark.parametrize(
+    ("typed", "complaint"),
+    [
+        ("{{ model.dogrluk }}", "Did you mean 'dogruluk'?"),
+        ("{{ modle.dogruluk|num }}", "Did you mean 'model'?"),
+        ("{% if model.dogrluk > 0 %}a{% endif %}", "Did you mean 'dogruluk'?"),
+        ("{% if false %}{{ model.dogrluk|num }}{% endif %}", "Did you mean 'dogruluk'?"),
+        ("{% for w in model.weigths %}a{% endfor %}", "Did you mean 'weights'?"),
+        ("{{ model.dogruluk|nmu }}", "there is no filter 'nmu'"),
+        ('{{ findings("importanse") }}', "Did you mean 'importance'?"),
+        ("Doğruluk 0,8016 çıktı.", 'typed figure "0,8016"'),
+        ("## Başarı %80", 'typed figure "%80"'),
+        ("![252 kayıt](https://example.org/a.png)", 'typed figure "252"'),
+        ('<img alt="252 kayıt" src="https://example.org/a.png">', 'typed figure "252"'),
+        ('{% table "t" %}252 kayıt{% endtable %}', 'typed figure "252"'),
+        ("{% if false %}252 kayıt{% endif %}", 'typed figure "252"'),
+        ("{% if true %}a{% elif false %}b{% else %}yedi kayıt{% endif %}", 'typed count "yedi"'),
+        ('{{ "252 kayıt" }}', 'typed figure "252"'),
+        ("{{ 0.8016|num }}", 'typed figure "0.8016"'),
+        ("{% set n = 4 %}{{ n|words }}", 'typed figure "n"'),
+        ('{{ trend(model.baseline, model.dogruluk, rose="dört puan") }}', 'typed count "dört"'),
+        ("Dört sütunun kayıp artışı eksidir.", '{{ lit("Dört") }}'),
+        ("on iki sütunun onunda", 'typed count "onunda"'),
+        ("sekizinci sıra", 'typed count "sekizinci"'),
+        ("Sütunların ALTISINDA böyledir.", 'typed count "ALTISINDA"'),
+        ("Payı yüzde iki kadardır.", 'typed count "yüzde iki"'),
+        ("{{ model.dogruluk|num }}'den", "depends on the value"),
+        ("**{{ model.dogruluk|num }}**’dır", "depends on the value"),
+        ("{{ model.negatives|words }}te", "depends on the value"),
+        ("{% if true %}{{ model.negatives }}{% endif %}'ten", "depends on the value"),
+        ("{{ model.negatives }} de", "|also"),
+        ('{{ model.negatives|ek("tan") }}', "as it would follow 'iki'"),
+        ("{{ model.dogruluk }}", "|num"),
+        ('{{ "a" ~ model.dogruluk }}', "|num"),
+        ("{{ model.dogruluk|round(2) }}", "|num"),
+        ('{{ "%s"|format(model.dogruluk) }}', "|num"),
+        ('{{ "%s" % model.dogruluk }}', "|num"),
+        ('{{ "{}".format(model.dogruluk) }}', "|num"),
+        ("{{ model.weights }}", "|listed"),
+        ("{{ model.weights|join }}", "|num"),
+        ("{{ model.nan }}", "nan is not a number that |num"),
+        ("{{ model.infinite|num }}", "inf is not a number"),
+        ("{{ model.nothing }}", "|default"),
+        ("{{ model.nothing|num }}", "this is None"),
+        ("Doğruluk artıyor.", "{% claim condition %}"),
+        ("En büyük katsayı oynaklıktadır.", "{% claim condition %}"),
+        ("Sütunların hiçbiri eksi değil.", "{% claim condition %}"),
+        (
+            "{% claim model.baseline > model.dogruluk %}a{% endclaim %}",
+            "baseline is 0,7579; model.dogruluk is 0,8016",
+        ),
+        (
+            "{% claim model.rival > model.dogruluk %}a{% endclaim %}",
+            "rival is 0,8016; model.dogruluk is 0,8016",
+        ),
+        (
+            '{{ trend(model.dogruluk, model.baseline, rose="artıyor") }}',
+            '0,8016 and 0,7579 is the case "fell"',
+        ),
+        (
+            "{{ model.dogruluk|num(1) }} {{ model.baseline|num(1) }} {{ 'a' if model.dogruluk > model.baseline }}",
+            "shows as the same 0,8",
+        ),
+        ("{{ times(model.dogruluk, -model.baseline) }}", "None cannot be shown"),
+        ('{{ listing("explain.shapley_valeus") }}', "Did you mean 'shapley_values'?"),
+        ('{{ listing("deneme.yok") }}', "there is no 'yok' in deneme"),
+        ('{{ ref("yok") }}', "there is no page, heading, assumption, table or figure 'yok'"),
+        ('{{ ref("sozluk#yok") }}', "'yok'"),
+        ("[bkz.](yok.md)", "there is no page 'yok'"),
+        ("[bkz.](#yok)", "'yok'"),
+        ("![a](yok.png)", "there is no file 'yok.png'"),
+        ('{% include "yok.md.j2" %}', "'yok.md.j2' is not"),
+        ("$\\farc{a}{b}$", "\\farc"),
+        ("{% if %}", "Expected an expression"),
+    ],
+)
+def test_refused(folder, typed, complaint):
+    lines = folder.refusal(typed).splitlines()
+    assert [line for line in lines if line.startswith(f"{AT}4: ") and complaint in line], lines
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Eşiğin altında, onun yüzünden, bu yüzden bir ya da iki ondalık; ona yüzde olarak.",
+        "1. bir\n2. iki",
+        "[bağlantı](https://example.org/2024/05) `x[3]` $x^2$",
+        "Kazancı en büyük olan kural seçilir. Doğruluk artıyor mu?",
+    ],
+)
+def test_not_counts_or_claims(folder, typed):
+    assert folder.markdown(typed) == typed
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        ('{{ lit("M27/K03") }}, {{ lit("beş") }} soru, {{ lit(2024) }}’te', "M27/K03, beş soru, 2024’te"),
+        ('{{ model.dogruluk|ek("dir") }} {{ model.negatives|words|ek("si")|capitalize }}', "0,8016’dır Üçü"),
+        ("{% claim model.rival > model.dogruluk %}büyük{% else %}aynı{% endclaim %}", "aynı"),
+        ('{{ trend(model.baseline, model.dogruluk, rose="arttı") }}', "arttı"),
+        ('{{ versus(model.rival, model.dogruluk, more="büyük", same="eşit") }}', "eşit"),
+        ('{{ how_many(model.negatives, model.negatives, some="bazısı", all="hepsi") }}', "hepsi"),
+        ("{{ [model.rival, model.dogruluk, model.baseline]|largest|count }}", "iki"),
+        ('{{ [model.rival]|select("gt", model.dogruluk)|count }}', "sıfır"),
+        ("{{ times(model.negatives, model.weights[1]) }}", "on iki kat"),
+        ("{{ model.negatives|also }}", "3 de"),
+        ("{% if true %}\nbir\n{% endif %}\n{% if true %}iki{% endif %}\nson", "bir\niki\nson"),
+    ],
+)
+def test_worded(folder, typed, shown):
+    assert folder.markdown(typed) == shown
+
+
+def test_every_mistake_is_listed_in_one_run_and_the_site_stays(folder):
+    folder.build()
+    folder.write("templates/_parca.md.j2", "\nyedi")
+    folder.write("templates/lessons/02-baska.md.j2", "# Başka\n{{ yok }}")
+    body = "```\nx\n```\n{% if true %}\n{{ model.dogrluk }}\n{% endif %}\n{{ model.nan }}\n\n252\n{{ ref('yok') }}"
+    places = [line.split(": ")[0].rpartition("/")[2] for line in folder.refusal(body).splitlines()]
+    assert places == ["_parca.md.j2:2", *(f"01-ders.md.j2:{n}" for n in (8, 10, 12, 13)), "02-baska.md.j2:2"]
+
+
+def test_a_listing_is_the_source_that_ran_without_its_docstring(folder):
+    folder.write("lessons/araclar.py", 'def twice(x):\n    """English."""\n    return 2 * x\n')
+    assert (
+        folder.markdown('{{ listing("araclar.twice") }}') == "```python\ndef twice(x):\n    return 2 * x\n```"
+    )
+    assert '<span class="k">return</span>' in folder.read("ders.html")
+
+
+def test_numbers_run_through_the_course(folder):
+    folder.lesson(
+        '{% assumption "a" %}Bir.{% endassumption %}\n\n{{ ref("sonra#b")|ek("de") }} {{ ref("sonra#t") }}'
+    )
+    later = '# Sonra\n\n{% assumption "b" %}İki.{% endassumption %}\n'
+    later += '{% table "t" %}\nBaşlık.\n\n| a |\n|--|\n| b |\n{% endtable %}'
+    folder.write("templates/lessons/03-sonra.md.j2", later)
+    folder.build()
+    assert "[YO2](sonra.md#b)’de [Tablo 3.1](sonra.md#t)" in folder.read("ders.md")
+
+
+def test_a_build_says_which_values_and_claims_changed(folder):
+    folder.markdown("{{ model.dogruluk|num }} {% if model.dogruluk > model.baseline %}iyi{% endif %}")
+    assert json.loads(folder.read("values.json"))["ders"] == {
+        "values": {"model.dogruluk|num": "0,8016"},
+        "claims": {"model.dogruluk > model.baseline": True},
+    }
+    module = folder.root / "lessons/deneme.py"
+    folder.write("lessons/deneme.py", module.read_text(encoding="utf-8").replace("0.80158730", "0.7"))
+    said = folder.build().out
+    assert "model.dogruluk|num: 0,8016 -> 0,7000" in said
+    assert "model.dogruluk > model.baseline: true -> false" in said
+
+
+@pytest.mark.parametrize(
+    ("module", "message"),
+    [
+        ("def find(study):\n    return 1 / 0\n", "lessons/deneme.py:2: ZeroDivisionError"),
+        ("\ndef find(study)\n", "lessons/deneme.py:2: SyntaxError"),
+        ("import numpy\n\ndef find(study):\n    return numpy.ones(-1)\n", "lessons/deneme.py:4: ValueError"),
+        ("x = 1\n", "needs a function `find(study)`"),
+        ("def find(study):\n    return {'a': {1}}\n", "cannot hold a set"),
+    ],
+)
+def test_a_mistake_in_the_authors_module_names_its_place(folder, module, message):
+    folder.write("lessons/deneme.py", module)
+    assert message in folder.refusal("{{ model.dogruluk|num }}")

@@ -1,0 +1,142 @@
+"""Typed and computed text comes through whole, in every output."""
+
+import json
+import re
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+AWKWARD = [
+    "P(y|x)",
+    "a*b*c",
+    "a_b_c",
+    "<b>",
+    "{{ 7*7 }}",
+    "$5 ve $6",
+    "a`b",
+    "</script>",
+    "[a](b) &amp; \\|",
+    "- x",
+]
+
+
+class Texts(HTMLParser):
+    """The text of each element with one of these tags."""
+
+    def __init__(self, html, *tags):
+        super().__init__()
+        self.tags, self.found, self.is_inside = tags, [], False
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        if tag in self.tags:
+            self.found.append("")
+            self.is_inside = True
+
+    def handle_endtag(self, tag):
+        self.is_inside &= tag not in self.tags
+
+    def handle_data(self, data):
+        if self.is_inside:
+            self.found[-1] += data
+
+
+def both_renderings(folder):
+    """The page, and its Markdown as a CommonMark viewer with GitHub's tables shows it."""
+    return folder.read("ders.html"), MarkdownIt().enable("table").render(folder.read("ders.md"))
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_a_computed_text_stays_text(folder, text):
+    folder.compute(text)
+    chart = "charts.bars(labels=[model.text], values=[model.dogruluk], axis='pay')"
+    folder.markdown(
+        "{{ model.text }}\n\n| a | b | c |\n|--|--|--|\n| {{ model.text }} | {{ model.text|code }} | son |\n\n"
+        f'{{% figure "s" %}}\nBaşlık.\n\n{{% chart {chart} %}}{{{{ model.text }}}}{{% endchart %}}\n{{% endfigure %}}'
+    )
+    for html in both_renderings(folder):
+        assert Texts(html, "td", "th").found == ["a", "b", "c", text, text, "son"]
+        assert text in Texts(html, "p").found
+    drawn = ElementTree.fromstring(folder.read("charts/ders--s.svg"))
+    assert [element.text for element in drawn.iter()].count(text) == 2
+    index = folder.read("search-index.js")
+    assert "</script>" not in index
+    assert any(text in entry[-1] for entry in json.loads(index[index.index("[") : index.rindex("]") + 1]))
+
+
+def test_a_heading_id_is_no_comment(folder):
+    markdown = folder.markdown("## Özet {#kisa}\n\nArada.\n\n{# not #}\nSonra.")
+    assert markdown == '<a id="kisa"></a>\n\n## Özet\n\nArada.\n\nSonra.'
+    assert '<h2 id="kisa">' in folder.read("ders.html")
+
+
+def test_maths_and_fenced_code_are_not_templated(folder):
+    typed = '$\\frac{{a}}{b}$ ve $\\text{%95}$\n\n```python\nf"{{x}}"\n\n\n{% y %}\n```'
+    assert folder.markdown(typed) == typed
+    html = folder.read("ders.html")
+    assert "<mfrac>" in html
+    assert "<mtext>%95</mtext>" in html
+    assert Texts(html, "pre").found == ['f"{{x}}"\n\n\n{% y %}']
+
+
+def test_a_computed_ordinal_starts_no_list(folder):
+    folder.markdown("{{ model.negatives }}. sırada oynaklık var.")
+    for html in both_renderings(folder):
+        assert "3. sırada oynaklık var." in Texts(html, "p").found
+
+
+def test_the_apostrophe_after_bold_or_code_closes(folder):
+    assert (
+        folder.markdown("**Ankara**'da `x`'in {{ model.text|code|ek('de') }}")
+        == "**Ankara**’da `x`’in `metin`’de"
+    )
+
+
+def test_anchors(folder):
+    folder.markdown("## Sınıflandırıcı Işığı\n\n## İlişkili\n\n## Açı\n\n## Aç\n\n## Acı")
+    anchors = re.findall('<h2 id="([^"]+)"', folder.read("ders.html"))
+    assert anchors[-5:] == ["siniflandirici-isigi", "iliskili", "aci", "ac", "aci-2"]
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing(folder):
+    path = folder.lesson("## Özet {#ozet}\n\n{% if true %}\nMetin\n{% endif %}\n\n```\nkod\n```")
+    folder.build()
+    clean = folder.files()
+    path.write_bytes(b"\xef\xbb\xbf" + path.read_bytes().replace(b"\n", b"\r\n"))
+    folder.write("course.toml", b"\xef\xbb\xbf[course]\r\nseed = 20260218\r\n")
+    folder.build()
+    assert folder.files() == clean
+
+
+def test_a_template_in_another_encoding_is_refused_with_its_line(folder):
+    folder.write("templates/index.md.j2", "# Dizin\nşüpheli".encode("cp1254"))
+    assert "templates/index.md.j2:2: not UTF-8" in folder.refusal("Metin.")
+
+
+def test_an_authors_own_figures_share_no_id(folder):
+    module = (
+        "from matplotlib.figure import Figure\n\ndef find(study):\n    figure = Figure()\n"
+        "    figure.subplots().plot([1, 2], [3, 4], 'o-')\n    return {'figure': figure}\n"
+    )
+    folder.write("lessons/deneme.py", module)
+    block = '{% figure "ID" %}\nBaşlık.\n\n{% chart model.figure %}Çizgi.{% endchart %}\n{% endfigure %}\n'
+    folder.markdown(block.replace("ID", "a") + block.replace("ID", "b"))
+    html = folder.read("ders.html")
+    ids, used = re.findall(' id="([^"]+)"', html), re.findall('(?:url\\(|href=")#([^")]+)', html)
+    assert len(ids) == len(set(ids))
+    assert {"ders--a--m0", "ders--b--m0"} <= set(used) <= set(ids)
+
+
+def test_a_glossary_term_is_linked_at_its_first_use_in_running_text(folder):
+    terms = '{% term "ızgara", "grid" %}A.{% endterm %}{% term "çay", "tea" %}B.{% endterm %}'
+    folder.write(
+        "templates/sozluk.md.j2",
+        f'# Sözlük\n{terms}{{% term "karşıt örnek", "c" %}}C.{{% endterm %}}{{{{ glossary() }}}}',
+    )
+    markdown = folder.markdown("## Izgara\n\nÇaylak, karşıt örneğin ızgarasında. Izgara.")
+    assert markdown.endswith(
+        "Çaylak, [karşıt örneğin](sozluk.md#karsit-ornek) [ızgarasında](sozluk.md#izgara). Izgara."
+    )
+    assert re.findall('<dt id="([^"]+)', folder.read("sozluk.html")) == ["cay", "izgara", "karsit-ornek"]
