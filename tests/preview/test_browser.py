@@ -1,0 +1,48 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = {"timeout": 60_000}
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PROSE = "\n\n".join(["Uzun bir sayfa."] * 200)
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        yield browser.new_page()
+        browser.close()
+
+
+def test_the_page_reloads_in_place_and_shows_refusals_and_progress(course, start, page):
+    course.lesson(f"{PROSE}\n\nElma.")
+    preview = start()
+    assert preview.prints("Built 3 pages")
+    body, panel = page.locator("body"), page.locator("#modeldir-status")
+    page.goto(f"http://127.0.0.1:{preview.port}/ders.html")
+    # So that it is the script, and not the browser, that keeps the position.
+    page.evaluate("history.scrollRestoration = 'manual'; scrollTo(0, 1500)")
+
+    course.lesson(f"{PROSE}\n\nArmut.")
+    expect(body).to_contain_text("Armut.", **PATIENCE)
+    page.wait_for_function("scrollY === 1500")
+    expect(panel).to_be_hidden(**PATIENCE)
+
+    course.lesson(f"{{{{ model.text }}}}\n\n{PROSE}")
+    course.write("lessons/deneme.py", "raise ValueError('<b>bold</b>')")
+    expect(panel).to_have_text("lessons/deneme.py:1: ValueError: <b>bold</b>", **PATIENCE)
+    expect(panel).to_be_in_viewport()
+
+    course.write("lessons/deneme.py", "import time; time.sleep(600)")
+    expect(panel).to_have_text("Building: computing deneme", **PATIENCE)
+
+    course.compute("Kiraz")
+    expect(body).to_contain_text("Kiraz", **PATIENCE)
+    page.wait_for_function("scrollY === 1500")
+    expect(panel).to_be_hidden(**PATIENCE)
