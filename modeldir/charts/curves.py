@@ -15,41 +15,53 @@ from modeldir.charts.sheet import (
     MUTED,
     ORANGE,
     WIDTH,
+    BottomAxis,
     Scale,
     Sheet,
-    bottom_axis_height,
     text_of,
-    text_width,
+    widest,
     wrapped,
 )
 
 PLOT_HEIGHT = 180
-WIDEST_NAME = 84
+WIDEST_NAME = 100
 MOST_MARKED_POINTS = 8
+# Lifts the pen, so that many strokes make one path.
+GAP = float("nan")
 _STYLES = ((BLUE, "o", False), (ORANGE, "s", True), (INK, "^", False))
 
 
 class _Plot:
+    """Grid and axes. `headroom` is kept free above them, and `least_height` makes room for names beside them."""
+
     def __init__(
         self,
-        xs: Iterable[float],
+        xs: Sequence[float],
         ys: Iterable[float],
         titles: Sequence[str],
         right: float,
+        x_labels: Sequence[str] = (),
         percent: bool = False,
+        headroom: float = 0,
+        least_height: float = 0,
     ) -> None:
         heading = wrapped(titles[1], WIDTH)
-        self.top = 14 + LINE_HEIGHT * len(heading)
-        self.bottom = self.top + PLOT_HEIGHT
-        self.sheet = Sheet(self.bottom + bottom_axis_height(titles[0]))
-        self.y = Scale.around(ys, self.bottom, self.top, percent)
-        ticks = self.y.ticks(6)
-        left = 8 + max(map(text_width, ticks.values()), default=0)
+        self.top = 12 + LINE_HEIGHT * len(heading) + headroom
+        self.bottom = self.top + max(PLOT_HEIGHT, least_height)
+        self.y = Scale.around(ys, self.bottom - 4, self.top, percent)
+        y_ticks = self.y.ticks(6)
+        left = 6 + widest(y_ticks.values())
         self.x = Scale.around(xs, left + 4, WIDTH - right)
+        x_ticks = dict(zip(xs, x_labels, strict=False)) or self.x.ticks_that_fit(all(x == int(x) for x in xs))
+        axis = BottomAxis(self.x, x_ticks, titles[0])
+        self.sheet = Sheet(self.bottom + 2 + axis.height)
         self.sheet.lines_of_text(1, 2 + LINE_HEIGHT * len(heading) / 2, heading, "left", MUTED)
-        for tick, label in ticks.items():
+        for tick, label in y_ticks.items():
             self.sheet.line((left, self.x.end), [self.y(tick)] * 2, FAINT if abs(tick) < 1e-12 else GRID, 0.8)
             self.sheet.text(left - 5, self.y(tick), label, "right", MUTED)
+        uprights = [(x, y) for x in axis.places for y in (self.bottom - 1, self.bottom + 3, GAP)]
+        self.sheet.line((x for x, _ in uprights), (y for _, y in uprights), FAINT, 0.8)
+        axis.draw(self.sheet, self.bottom + 2)
 
 
 def lines(
@@ -68,16 +80,14 @@ def lines(
         raise ValueError(f"at most {len(_STYLES)} series can be told apart; put the others in `behind`")
     names = [wrapped(text_of(name), WIDEST_NAME) for name in (*series, *marks)]
     ys = [*marks.values(), *(y for curve in (*series.values(), *behind) for y in curve)]
-    right = 12 + max((text_width(line) for name in names for line in name), default=0)
-    plot = _Plot(x, ys, (text_of(x_title), y_title), right, percent)
+    room = [LINE_HEIGHT * len(name) + 4 for name in names]
+    right = 11 + max(map(widest, names), default=0)
+    titles, labels = (text_of(x_title), y_title), list(map(text_of, x_labels))
+    plot = _Plot(x, ys, titles, right, labels, percent, least_height=sum(room))
     sheet, xs = plot.sheet, list(map(plot.x, x))
-    ticks = dict(zip(x, map(text_of, x_labels), strict=False))
-    ticks = ticks or plot.x.ticks(6 if max(map(abs, x)) < 1e4 else 4, all(value == int(value) for value in x))
-    sheet.bottom_axis(plot.x, ticks, plot.bottom, text_of(x_title))
 
     if behind:
-        gap = float("nan")
-        sheet.line([*xs, gap] * len(behind), [y for c in behind for y in (*map(plot.y, c), gap)], FAINT, 0.6)
+        sheet.line([*xs, GAP] * len(behind), [y for c in behind for y in (*map(plot.y, c), GAP)], FAINT, 0.6)
     for level in marks.values():
         sheet.line((plot.x.start - 4, plot.x.end), [plot.y(level)] * 2, MUTED, 0.8, dashed=True)
     for curve, (color, shape, dashed) in zip(series.values(), _STYLES, strict=False):
@@ -87,9 +97,7 @@ def lines(
 
     ends = [plot.y(level) for level in (*(curve[-1] for curve in series.values()), *marks.values())]
     colors = [style[0] for style in _STYLES[: len(series)]] + [MUTED] * len(marks)
-    heights = _spread_out(
-        ends, [LINE_HEIGHT * len(name) + 1 for name in names], plot.top - 6, plot.bottom + 2
-    )
+    heights = _spread_out(ends, room, plot.top - 6, plot.bottom + 6)
     for name, end, y, color in zip(names, ends, heights, colors, strict=True):
         if abs(y - end) > 3:
             sheet.line((plot.x.end + 1, plot.x.end + 7), (end, y), color, 0.6)
@@ -101,17 +109,18 @@ def histogram(
     edges: Sequence[float], counts: Sequence[int], x_title: str, y_title: str, sides: Sequence[str]
 ) -> Figure:
     """Counts on either side of zero; `sides` names the left and the right one."""
-    plot = _Plot([0, *edges], [0, max(counts) * 1.12], (x_title, y_title), 6)
+    left, right = (wrapped(side, WIDTH / 2 - 8) for side in sides)
+    headroom = LINE_HEIGHT * max(len(left), len(right))
+    plot = _Plot([0, *edges], [0, max(counts)], (x_title, y_title), 6, headroom=headroom)
     sheet, zero = plot.sheet, plot.x(0)
-    sheet.bottom_axis(plot.x, plot.x.ticks(7), plot.bottom, x_title)
     for (low, high), count in zip(pairwise(edges), counts, strict=True):
         if count:
             color = ORANGE if low >= 0 else BLUE
             sheet.box(plot.x(low) + 1, plot.x(high) - 1, plot.y(count), plot.y(0), color, hollow=low < 0)
-    sheet.line((zero, zero), (plot.top, plot.bottom), INK, 1, dashed=True)
-    between = min(max(zero, text_width(sides[0]) + 8), WIDTH - text_width(sides[1]) - 8)
-    sheet.text(between - 6, plot.top + 2, sides[0], "right", BLUE)
-    sheet.text(between + 6, plot.top + 2, sides[1], "left", ORANGE)
+    between = min(max(zero, widest(left) + 7), WIDTH - widest(right) - 7)
+    sheet.line((zero, zero), (plot.top - headroom * (between == zero), plot.y(0)), INK, 1, dashed=True)
+    sheet.lines_of_text(between - 6, plot.top - 2 - headroom / 2, left, "right", BLUE)
+    sheet.lines_of_text(between + 6, plot.top - 2 - headroom / 2, right, "left", ORANGE)
     return sheet.figure
 
 

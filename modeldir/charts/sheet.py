@@ -4,9 +4,10 @@ Charts are a phone's width, so their text stays legible there. They use no Axes 
 font: that is several times faster, and the drawing does not depend on the fonts of a machine.
 """
 
-import textwrap
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count, pairwise
 from typing import Literal
 
 from matplotlib.artist import Artist
@@ -22,8 +23,9 @@ from modeldir.turkish.numbers import format_number, format_percent, needed_digit
 
 WIDTH = 360
 TEXT_SIZE = 11.0
-LINE_HEIGHT = 12
+LINE_HEIGHT = 13
 # Blue and vermilion stay apart for colour-blind readers; shapes and dashes repeat the difference for print.
+# templates/layout/lesson.css themes a chart by these values.
 INK, MUTED, FAINT, GRID, PAPER = "#1f2328", "#5f6670", "#a9b0b9", "#e4e7eb", "#ffffff"
 BLUE, ORANGE = "#0067a5", "#b84a00"
 Align = Literal["left", "center", "right"]
@@ -57,6 +59,15 @@ class Scale:
             if self.low - 1e-12 <= tick <= self.high + 1e-12
         }
 
+    def ticks_that_fit(self, whole: bool = False) -> dict[float, str]:
+        """As many as can stand side by side."""
+        for most in range(7, 1, -1):
+            ticks = self.ticks(most, whole)
+            room = max(map(text_width, ticks.values()), default=0) + 12
+            if all(self(right) - self(left) >= room for left, right in pairwise(ticks)):
+                break
+        return ticks
+
 
 def text_of(label: Label | str | float) -> str:
     if isinstance(label, Label):
@@ -64,19 +75,69 @@ def text_of(label: Label | str | float) -> str:
     return label if isinstance(label, str) else format_number(label, needed_digits(label))
 
 
-def text_width(text: str) -> float:
+def text_width(text: str, bold: bool = False) -> float:
     """A generous estimate for any sans-serif font."""
-    narrow, wide = (
-        sum(c in "iıljtfr.,:;()|' " for c in text),
-        sum(c in "mwMW@%" or c > "\u2e00" for c in text),
-    )
-    return TEXT_SIZE * (0.58 * len(text) - 0.24 * narrow + 0.32 * wide + 0.1 * sum(map(str.isupper, text)))
+    narrow = sum(c in "iıIİljtfr.,:;()|' " for c in text)
+    wide = sum(c in "mwMW@%" or c > "\u2e00" for c in text)
+    ems = 0.6 * len(text) - 0.26 * narrow + 0.34 * wide + 0.08 * sum(map(str.isupper, text))
+    return TEXT_SIZE * ems * (1.09 if bold else 1)
+
+
+def widest(lines: Iterable[str], bold: bool = False) -> float:
+    return max((text_width(line, bold) for line in lines), default=0)
 
 
 def wrapped(text: str, width: float) -> list[str]:
-    """Lines that fit the width. Nothing is cut off."""
-    letters = max(4, int(len(text) * width / max(text_width(text), 1)))
-    return textwrap.wrap(text, letters, break_on_hyphens=False) or [""]
+    """Lines that fit the width. Nothing is cut off, and no sign or short last word is left by itself."""
+    lines = [""]
+    for word in re.findall(r"(?:[<>=≤≥] )?\S+(?: \S\S?$)?", text):
+        if text_width(joined := f"{lines[-1]} {word}".lstrip()) <= width:
+            lines[-1] = joined
+        else:
+            lines += _broken(word, width)
+    return list(filter(None, lines)) or [""]
+
+
+def _broken(word: str, width: float) -> list[str]:
+    """A word too long for a line breaks after punctuation if it can."""
+    if len(word) < 2 or text_width(word) <= width:
+        return [word]
+    fits = next(end for end in count(1) if text_width(word[: end + 1]) > width)
+    cut = 1 + max(word.rfind(mark, fits // 2, fits) for mark in "_.-/") or fits
+    return [word[:cut], *_broken(word[cut:], width)]
+
+
+def centred_within(x: float, lines: Sequence[str]) -> float:
+    """The middle nearest to `x` at which the lines stay on the sheet."""
+    half = widest(lines) / 2
+    return min(max(x, half), WIDTH - half)
+
+
+class BottomAxis:
+    """Tick labels and a title. A label with no room beside its neighbour goes one tier down."""
+
+    def __init__(self, scale: Scale, ticks: dict[float, str], title: str) -> None:
+        self.places = sorted(map(scale, ticks))
+        spacing = min((right - left for left, right in pairwise(self.places)), default=WIDTH / 2)
+        self.labels: list[tuple[float, int, list[str]]] = []
+        tier_ends: dict[int, float] = {}
+        for value, label in sorted(ticks.items()):
+            lines = wrapped(label, max(spacing - 6, min(widest(label.split()), 120), 60))
+            x, half = centred_within(scale(value), lines), widest(lines) / 2
+            tier = next(tier for tier in count() if tier_ends.get(tier, -9) + 4 <= x - half)
+            tier_ends[tier] = x + half
+            self.labels.append((x, tier, lines))
+        self.tier_height = 2 + LINE_HEIGHT * max((len(lines) for *_, lines in self.labels), default=1)
+        self.title = wrapped(title, WIDTH)
+        self.middle = centred_within((scale.start + scale.end) / 2, self.title)
+        self.height = 12 + self.tier_height * len(tier_ends) + LINE_HEIGHT * len(self.title)
+
+    def draw(self, sheet: "Sheet", y: float) -> None:
+        for x, tier, lines in self.labels:
+            middle = y + 5 + tier * self.tier_height + LINE_HEIGHT * len(lines) / 2
+            sheet.lines_of_text(x, middle, lines, "center", MUTED)
+        middle = y + self.height - 3 - LINE_HEIGHT * len(self.title) / 2
+        sheet.lines_of_text(self.middle, middle, self.title, "center", MUTED)
 
 
 class Sheet:
@@ -129,15 +190,6 @@ class Sheet:
         )
         self._add(Polygon(corners, facecolor=PAPER if hollow else color, edgecolor=color, linewidth=0.8))
 
-    def bottom_axis(self, scale: Scale, ticks: dict[float, str], y: float, title: str) -> None:
-        for value, label in ticks.items():
-            half = text_width(label) / 2
-            self.text(min(max(scale(value), half), WIDTH - half), y + 10, label, "center", MUTED)
-        lines = wrapped(title, WIDTH)
-        half = max(map(text_width, lines)) / 2
-        middle = min(max((scale.start + scale.end) / 2, half), WIDTH - half)
-        self.lines_of_text(middle, y + 21 + len(lines) * LINE_HEIGHT / 2, lines, "center", MUTED)
-
     def _add(self, artist: Artist) -> None:
         artist.set_transform(self.transform)
         artist.set_clip_on(False)
@@ -145,10 +197,6 @@ class Sheet:
         if self.column:
             artist.set_gid(f"column:{self.column}")
         self.figure.add_artist(artist)
-
-
-def bottom_axis_height(title: str) -> float:
-    return 25 + LINE_HEIGHT * len(wrapped(title, WIDTH))
 
 
 def _tenths(values: Iterable[float]) -> list[float]:
