@@ -14,8 +14,8 @@ window.rankSections = (() => {
     usualLength = sections.reduce((sum, s) => sum + s.inText.length, 1) / sections.length;
   }
 
-  // How well each word of the course answers a typed one, from 0 to 1.
-  function likeness(typed) {
+  // How well each word of the course answers a typed one, from 0 to 1. The last may be half typed.
+  function likeness(typed, isLast) {
     const roots = [...turkish.stems(typed)].filter((root) => root.length >= SHORTEST_STEM);
     const weights = new Map();
     for (const [word, stems] of vocabulary) {
@@ -24,7 +24,7 @@ window.rankSections = (() => {
         word === typed ? 1 : 0,
         stems.has(typed) ? 0.9 : 0,
         shared && 0.4 + (0.4 * shared) / typed.length,
-        typed.length > 1 && word.startsWith(typed) ? 0.5 : 0,
+        isLast && typed.length > 1 && word.startsWith(typed) ? 0.5 : 0,
         roots.some((root) => root.length >= LONG_STEM && word.startsWith(root)) ? 0.3 : 0,
       );
       if (weight) weights.set(word, weight);
@@ -49,7 +49,7 @@ window.rankSections = (() => {
 
   return (query) => {
     if (!sections) prepare();
-    const terms = turkish.words(query).map(({ word }) => likeness(word));
+    const terms = turkish.words(query).map(({ word }, nth, all) => likeness(word, nth === all.length - 1));
     const isHit = ({ word }) => terms.some((term) => term.has(word));
     const scores = terms.map((term) => sections.map((section) => termScore(section, term)));
     const rarity = scores.map((all) => Math.log(1 + sections.length / all.filter(Boolean).length));

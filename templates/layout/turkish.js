@@ -28,7 +28,7 @@ window.turkish = (() => {
     ".+DA .+DAn V+yI V+yA V+nIn V+ylA I+nI I+nA I+ndAn? C+I C+A C+In C+lA",
     "V+sI C+I V+[mn]Iz C+I[mn]Iz",
     ".+lAr",
-    "...+mAk? ...+mIs ..C+Iyor ...+y?AcA[kg] ...+y?ArAk ...+DI[kg]",
+    "..+mAk? ..+mIs .C+Iyor ..+y?AcA[kg] ..+y?ArAk ..+DI[kg]",
   ].map(patterns);
   const HARD = { b: "p", d: "t", g: "k" };
 

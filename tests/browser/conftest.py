@@ -1,0 +1,74 @@
+"""Real programs judge the output. Without them the tests skip, except in CI, where they fail."""
+
+import os
+import shutil
+import zipfile
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-sync"]
+
+
+@pytest.fixture(scope="session")
+def program():
+    def command_of(*names):
+        path = next(filter(None, map(shutil.which, names)), None)
+        if not path:
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop(f"{names[0]} is not on PATH; docs/publishing.md says how to install it")
+        # Debian's epubcheck is a link to the jar itself.
+        is_jar = os.path.realpath(path).endswith(".jar") and zipfile.is_zipfile(path)
+        return [*command_of("java"), "-XX:TieredStopAtLevel=1", "-jar", path] if is_jar else [path]
+
+    return command_of
+
+
+@pytest.fixture(scope="module")
+def browser(program):
+    (path,) = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file. The test fails if a script throws, or a request fails or is for anything but a file."""
+    contexts, faults = [], []
+
+    def opened(path, width=1280, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": 800}, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("requestfailed", lambda r: "ABORTED" in r.failure or faults.append(f"{r.url}: {r.failure}"))
+        page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def site_pages(built_site):
+    pages = sorted(built_site.glob("*.html"))
+    assert len(pages) >= 7
+    return pages
+
+
+@pytest.fixture(scope="session")
+def exported(built_site, command):
+    def export(format):
+        outcome = command(built_site.parent, "export", format)
+        assert outcome.status == 0, outcome.err
+        return built_site.parent / "dist" / f"model-yorumlama.{format}"
+
+    return export
+
+
+@pytest.fixture(scope="session")
+def single_file(exported):
+    return exported("html")

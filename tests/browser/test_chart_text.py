@@ -1,0 +1,76 @@
+"""Charts only estimate the width of text, so a browser measures whether the estimate was enough."""
+
+from modeldir.charts.chart import Chart
+from modeldir.charts.svg import draw
+
+COLLISIONS = """() => [...document.querySelectorAll('svg')].flatMap((chart, nth) => {
+    const {width, height} = chart.viewBox.baseVal;
+    // The box of the letters, without the leading that fonts differ in.
+    const boxes = [...chart.querySelectorAll('text')].map(text => {
+        const box = text.getBBox(), base = text.y.baseVal[0].value;
+        return {name: text.textContent, left: box.x, right: box.x + box.width, top: base - 8.5, bottom: base + 2.3};
+    });
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    return boxes.flatMap((a, place) => [
+        ...(a.left < -1 || a.right > width + 1 || a.top < 0 || a.bottom > height ? [[nth, a.name, 'clipped']] : []),
+        ...boxes.slice(place + 1).filter(b => meet(a, b)).map(b => [nth, a.name, b.name]),
+    ]);
+})"""
+NAMES = [
+    "MONTHLY_MEAN_CONSUMPTION_WITHOUT_DISCOUNT",
+    "1.920 < hanenin geçen yılki ortalama aylık harcaması ≤ 4.695",
+    "mmmmmmmmmmmmmmmmmmmmmmmmmmmm",
+    "x",
+]
+LONG = " ve ".join(NAMES[:2])
+VALUES = [-1234567.0, 0.0, 12.5, 7654321.0]
+AWKWARD = {
+    "bars": {
+        "labels": NAMES,
+        "values": VALUES,
+        "axis": LONG,
+        "strong": [True] * 4,
+        "marks": {LONG: 1.0, "sınır": 2.0},
+    },
+    "dots": {"labels": NAMES, "series": {LONG: VALUES, "öteki": VALUES}, "axis": LONG},
+    "waterfall": {"labels": NAMES, "values": VALUES, "start": 0.5, "ends": NAMES[:2], "axis": LONG},
+    "rank_shift": {
+        "labels": NAMES,
+        "left": [1, 2, 2, 140],
+        "right": [300, 1, 7, 2],
+        "titles": [LONG, LONG],
+        "strong": [True] * 4,
+    },
+    "histogram": {
+        "edges": [0, 1, 2],
+        "counts": [3, 9000],
+        "x_title": LONG,
+        "y_title": LONG,
+        "sides": NAMES[:2],
+    },
+    "lines": {
+        "x": range(8),
+        "x_labels": NAMES * 2,
+        "series": {name: [0.5] * 8 for name in NAMES[:3]},
+        "marks": {LONG: 0.5},
+        "x_title": LONG,
+        "y_title": LONG,
+    },
+}
+
+
+def collisions(visit, tmp_path, charts):
+    path = tmp_path / "charts.html"
+    path.write_text('<!DOCTYPE html><meta charset="utf-8">' + "".join(charts), encoding="utf-8")
+    page = visit(path)
+    assert page.locator("svg text").count() > 50
+    return page.evaluate(COLLISIONS)
+
+
+def test_no_text_of_the_courses_charts_overlaps_or_is_clipped(visit, tmp_path, built_site):
+    charts = (path.read_text(encoding="utf-8") for path in sorted(built_site.glob("charts/*.svg")))
+    assert collisions(visit, tmp_path, charts) == []
+
+
+def test_long_names_ties_and_large_numbers_neither_overlap_nor_are_clipped(visit, tmp_path):
+    assert collisions(visit, tmp_path, (draw(Chart(*chart)) for chart in AWKWARD.items())) == []

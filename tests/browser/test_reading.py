@@ -1,0 +1,107 @@
+import re
+import subprocess
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+OPEN_FOLDS = "document.querySelectorAll('details').forEach(fold => fold.open = true)"
+SIDEWAYS = """[document.documentElement, ...document.querySelectorAll('.formula')]
+    .filter(box => box.scrollWidth > box.clientWidth).map(box => box.textContent.slice(0, 40))"""
+TEXT_SIZES = """[...document.querySelectorAll('.chart text')].filter(text => text.checkVisibility())
+    .map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"""
+CHART_COLOURS = """[...document.querySelectorAll('.chart *')].flatMap(shape => ['fill', 'stroke']
+    .filter(paint => shape.getAttribute(paint)?.startsWith('#'))
+    .map(paint => getComputedStyle(shape)[paint]))"""
+
+
+def violations(page):
+    found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
+    return [(page.url, rule["id"], rule["nodes"][0]["html"][:200]) for rule in found]
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 360)])
+def test_axe_finds_no_violation(visit, site_pages, theme, width):
+    page = visit(site_pages[0], width, color_scheme=theme)
+    for path in site_pages:
+        page.goto(path.as_uri())
+        page.evaluate(OPEN_FOLDS)
+        assert violations(page) == []
+    page.goto(path.with_name("index.html").as_uri())
+    page.get_by_role("searchbox").fill("eşik")
+    expect(page.locator("mark").first).to_be_visible()
+    assert violations(page) == []
+
+
+def test_on_a_phone_nothing_scrolls_sideways_and_charts_are_legible(visit, site_pages, single_file):
+    page, sizes = visit(single_file, 360), []
+    for path in (*site_pages, single_file):
+        page.goto(path.as_uri())
+        page.evaluate(OPEN_FOLDS)
+        assert page.evaluate(SIDEWAYS) == [], path.name
+        expect(page.get_by_role("searchbox")).to_be_in_viewport(ratio=1)
+        sizes += page.evaluate(TEXT_SIZES)
+    assert min(sizes) >= 10.5
+
+
+def test_every_colour_of_a_chart_follows_the_theme(visit, single_file):
+    page = visit(single_file, color_scheme="light")
+    light = page.evaluate(CHART_COLOURS)
+    page.emulate_media(color_scheme="dark")
+    assert light
+    assert set(light).isdisjoint(page.evaluate(CHART_COLOURS))
+
+
+def test_without_scripts_every_view_is_shown_and_no_dead_control(visit, single_file):
+    page = visit(single_file, 360, java_script_enabled=False)
+    assert page.locator(".choice:visible").count() == page.locator(".choice").count() > 5
+    assert page.locator(":is(button, input):visible").count() == 0
+    page.locator(".contents summary").click()
+    page.locator(".contents").get_by_role("link", name="Öznitelik Önemi").click()
+    expect(page.locator("h1", has_text="Öznitelik Önemi")).to_be_in_viewport()
+
+
+def test_the_keyboard_skips_to_the_text_and_its_focus_shows(visit, built_site):
+    page = visit(built_site / "oznitelik-onemi.html")
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator("article :focus")).to_have_css("outline-style", "solid")
+
+
+def test_the_contents_follow_the_reader(visit, built_site):
+    page = visit(built_site / "oznitelik-onemi.html")
+    page.locator(".contents").get_by_role("link", name="İlişkili sütunlar").click()
+    expect(page.locator("[aria-current=location]")).to_have_text("İlişkili sütunlar")
+
+
+def test_paper_is_a4_with_all_laid_open_no_navigation_and_no_split_chart(
+    visit, single_file, program, tmp_path
+):
+    def letters(text):
+        return "".join(text.split())
+
+    page = visit(single_file, color_scheme="dark")
+    folded = page.locator(".answer > p:first-of-type:not(:has(math)), .choice > p").all_text_contents()
+    # Each chart gets a word at its very top and its very bottom.
+    charts = page.locator(".chart").evaluate_all("""charts => charts.map((chart, n) => chart.innerHTML +=
+        `<text y="4" font-size="4">top${n}.</text>
+         <text y="${chart.viewBox.baseVal.height - 1}" font-size="4">bottom${n}.</text>`).length""")
+    page.pdf(path=tmp_path / "course.pdf", prefer_css_page_size=True)
+    assert page.locator(".answer[open]").count() == 0
+
+    def printed(*options):
+        command = [*program("pdftotext"), *options, tmp_path / "course.pdf", "-"]
+        return subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+
+    assert re.search(r'<page width="59[45]\.\d+" height="84[12]\.', printed("-bbox", "-l", "1"))
+    text = printed("-raw")
+    sheets = [letters(sheet) for sheet in text.split("\f")]
+    whole = "".join(sheets)
+    assert len(folded) > 10
+    assert [part for part in folded if letters(part)[:30] not in whole] == []
+    assert re.findall(r"İçindekiler|Derslerde ara|Kopyala\b|Metne geç|Ölçümün yapıldığı küme:", text) == []
+    assert charts > 10
+    for n in range(charts):
+        assert any(f"top{n}." in sheet and f"bottom{n}." in sheet for sheet in sheets), n
+    page.emulate_media(media="print")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(255, 255, 255)")
