@@ -1,6 +1,8 @@
 """The command line. Commands import what they need when they run, so that a build with nothing to do is instant."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -17,6 +19,9 @@ def main(arguments: Sequence[str] | None = None, root: Path | None = None) -> in
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     # The matrices here are too small for threads to pay for starting and spinning.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A build makes many small objects and few cycles; collecting less often, and not on leaving, saves a tenth.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     sys.dont_write_bytecode |= given.command == "check"
     fresh_imports.install()
 

@@ -220,7 +220,7 @@ def _pair(study: Study, columns: list[Column]) -> Pair:
 
 def _refit(study: Study, columns: list[Column], dropped: int, other: int) -> Refit:
     kept = [column for column in range(len(columns)) if column != dropped]
-    model, test = _fitted_on(study, kept)
+    model, test = fitted_on(study, kept)
     after = float(_repeats(study, model, test, [[kept.index(other)]]).mean())
     names = columns[dropped].name, columns[other].name
     before, steady = columns[other].increase, columns[other].test
@@ -230,18 +230,18 @@ def _refit(study: Study, columns: list[Column], dropped: int, other: int) -> Ref
 
 def _lean(study: Study, kept: list[int]) -> Lean | None:
     is_a_choice = 0 < len(kept) < len(study.train.columns)
-    return Lean(len(kept), *_against_first_model(study, *_fitted_on(study, kept))) if is_a_choice else None
+    return Lean(len(kept), *_against_first_model(study, *fitted_on(study, kept))) if is_a_choice else None
 
 
 def _doubled(study: Study, column: int) -> Doubled:
     copy = len(study.train.columns)
-    model, test = _fitted_on(study, [*range(copy), column])
+    model, test = fitted_on(study, [*range(copy), column])
     return Doubled(
         model.weights[column], *_repeats(study, model, test, [[column], [column, copy]]).mean(axis=1)
     )
 
 
-def _fitted_on(study: Study, columns: list[int]) -> tuple[Logistic, Table]:
+def fitted_on(study: Study, columns: list[int]) -> tuple[Logistic, Table]:
     """A new model on these columns, and the test rows as it sees them."""
     model = study.fit(study.train.x[:, columns], study.train.y)
     return model, replace(study.test, x=study.test.x[:, columns])

@@ -48,6 +48,9 @@ class Analysis:
             self.loaded[name] = self.cache.remember(f"findings/{name}", self.key, lambda: self._find(name))
         return self.loaded[name]
 
+    def is_cached(self, name: str) -> bool:
+        return self.cache.has(f"findings/{name}", self.key)
+
     def source_of(self, name: str, read: Callable[[str], T]) -> T:
         """`read(dotted name)`, for a name in the author's modules or else in this package."""
 

@@ -3,21 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from typing import TYPE_CHECKING
 
-from modeldir.charts.chart import ID_PREFIX, Chart
 from modeldir.errors import Problem, Problems
 from modeldir.publish.analysis import Analysis
 from modeldir.publish.body import Section, html_of, markdown_of, sections_of
 from modeldir.publish.draft import Draft, Heading, PlacedChart, Source
+from modeldir.publish.figures import Figures, chart_file, chart_piece
 from modeldir.publish.fingerprint import digest, templates_key
+from modeldir.publish.helper import Helper
 from modeldir.publish.linking import Linker, link_terms
-from modeldir.publish.pieces import Piece, block_piece, markdown_text
 from modeldir.publish.sources import page_sources
 
 if TYPE_CHECKING:
     from modeldir.publish.dialect.drafter import Drafter
+
+CHARTS_WORTH_A_HELPER = 4
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Press:
         later = [name for name in self.course.templates if name.startswith(("layout/", "assets/"))]
         self.parts = sorted(self.course.templates.keys() - {*pages, *later})
         self.shared_key = digest(analysis.key, templates_key(self.course, [*pages, *later]), *pages)
+        self.drafted = [*pages, *self.parts]
+        self.helper = Helper()
+        self.figures = Figures(self.cache, self.helper)
         self.keys: dict[Source, str] = {}
 
     @cached_property
@@ -67,9 +71,15 @@ class Press:
         return drafts
 
     def pages(self) -> list[Page]:
-        drafts = self.drafts()
-        linker = Linker(self.course, drafts)
-        return [self._page(draft, linker) for draft in drafts]
+        charts = sum(text.count(b"charts.") for text in map(self.course.templates.__getitem__, self.drafted))
+        if charts >= CHARTS_WORTH_A_HELPER and not self.analysis.is_cached("overview"):
+            self.helper.start("modeldir.charts.svg")
+        try:
+            drafts = self.drafts()
+            linker = Linker(self.course, drafts)
+            return [self._page(draft, linker) for draft in drafts]
+        finally:
+            self.helper.close()
 
     def _draft(self, source: Source, lessons: Sequence[Draft] = ()) -> Draft:
         quoted = [(d.title, d.excerpts, d.labels) for d in lessons] if lessons else ""
@@ -82,6 +92,7 @@ class Press:
             draft.problems += self.drafter.compiled(source.template).problems
             if not draft.problems:
                 self.cache.put(f"draft/{source.slug}", key, draft)
+            self.figures.order(draft)
         return draft
 
     def _problems_of_parts(self) -> list[Problem]:
@@ -94,9 +105,10 @@ class Press:
         terms = linker.terms if draft.source.number else {}
 
         def finish() -> Page:
+            self.analysis.progress(f"finishing {draft.source.slug}")
             text = link_terms(draft.text, parts, terms)
-            charts = {part.name: self._drawn(part) for part in parts if isinstance(part, PlacedChart)}
-            pieces = [_chart_piece(p, charts[p.name]) if isinstance(p, PlacedChart) else p for p in parts]
+            charts = {part.name: self.figures.svg(part) for part in parts if isinstance(part, PlacedChart)}
+            pieces = [chart_piece(p, charts[p.name]) if isinstance(p, PlacedChart) else p for p in parts]
             sections = sections_of(text, pieces, draft)
             question = "".join(
                 b if isinstance(b, str) else draft.add(b) for b in draft.excerpts.get("question", ())
@@ -110,40 +122,10 @@ class Press:
                 html=html_of(text, pieces),
                 markdown=markdown_of(text, pieces),
                 sections=sections,
-                charts={p.name: _chart_file(p, charts[p.name]) for p in parts if isinstance(p, PlacedChart)},
+                charts={p.name: chart_file(p, charts[p.name]) for p in parts if isinstance(p, PlacedChart)},
                 values=draft.values,
                 claims=draft.claims,
             )
 
         key = digest(self.keys[draft.source], repr(links), repr(terms))
         return self.cache.remember(f"page/{draft.source.slug}", key, finish)
-
-    def _drawn(self, placed: PlacedChart) -> str:
-        def draw() -> str:
-            from modeldir.charts.svg import draw
-
-            self.analysis.progress(f"drawing {placed.name}")
-            try:
-                return draw(chart)
-            except (TypeError, ValueError, IndexError, AttributeError) as error:
-                message = f"charts.{chart.kind} cannot draw this ({error}). Check its arguments in docs/authoring.md."
-                raise Problems([Problem(placed.file, placed.line, message)]) from error
-
-        if not isinstance(placed.chart, Chart):
-            return placed.chart.svg
-        chart = placed.chart
-        return self.cache.remember(f"chart/{placed.name}", digest(repr(chart)), draw)
-
-
-def _chart_piece(placed: PlacedChart, svg: str) -> Piece:
-    kind = "chart" if isinstance(placed.chart, Chart) else "drawing"
-    opening = f'<svg class="{kind}" role="img" aria-label="{escape(placed.alt)}"'
-    html = opening + svg.removeprefix("<svg").replace(ID_PREFIX, f"{placed.name}--m")
-    return block_piece(html, f"![{markdown_text(placed.alt)}](charts/{placed.name}.svg)")
-
-
-def _chart_file(placed: PlacedChart, svg: str) -> str:
-    """On its own white ground, since a Markdown viewer's theme cannot reach into it."""
-    opening, _, rest = svg.partition(">")
-    ground = '<rect width="100%" height="100%" fill="#ffffff"/>'
-    return f'{opening} width="540" role="img"><title>{escape(placed.alt)}</title>{ground}{rest}\n'

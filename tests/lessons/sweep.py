@@ -48,7 +48,7 @@ def all_branches(press):
     names = [
         name for name in press.course.templates if name.endswith(".j2") and not name.startswith("layout/")
     ]
-    return {branch for name in names for branch in press.drafter.compiled(name).branches}
+    return {mark: place for name in names for mark, place in press.drafter.compiled(name).branches.items()}
 
 
 def main(count):
@@ -67,9 +67,9 @@ def main(count):
         for complaint in complaints:
             print(f"seed {seed}: {complaint}")
     branches = all_branches(press)
-    print("Never reached:", *sorted(branches - reached), sep="\n  ")
+    print("Never reached:", *(branches[mark] for mark in branches if mark not in reached), sep="\n  ")
     print(
-        f"{count} seeds, {failures} with a refusal or slip; {len(branches & reached)} of {len(branches)} branches"
+        f"{count} seeds, {failures} with a refusal or slip; {len(branches.keys() & reached)} of {len(branches)} branches"
     )
     return 1 if failures else 0
 

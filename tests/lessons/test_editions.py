@@ -77,7 +77,7 @@ def test_every_edition_is_sound_and_together_they_reach_every_branch(tmp_path):
         reached.update(*(draft.branches for draft in drafts))
         if name in SHAPES:
             assert all(len(page.charts) >= 1 for page in press.pages() if page.number), name
-    assert sorted(all_branches(press) - reached) == []
+    assert [place for mark, place in all_branches(press).items() if mark not in reached] == []
 
 
 @pytest.mark.parametrize("lesson", sorted(path.name for path in (ROOT / "templates/lessons").glob("*.j2")))

@@ -41,11 +41,11 @@ def spelled(node: nodes.Node | None) -> str:
 
 
 class Instrument(NodeTransformer):
-    """`branches` collects the name of each branch that has wording: file:line:then or file:line:else."""
+    """`branches` gives the line and arm of each branch that has wording, by a mark that starts with `prefix`."""
 
-    def __init__(self, file: str) -> None:
-        self.file = file
-        self.branches: list[str] = []
+    def __init__(self, file: str, prefix: str) -> None:
+        self.file, self.prefix = file, prefix
+        self.branches: dict[str, tuple[int, str]] = {}
         self.filters: list[tuple[int, str]] = []
 
     def visit_Filter(self, node: nodes.Filter) -> nodes.Node:
@@ -94,10 +94,8 @@ class Instrument(NodeTransformer):
         return nodes.Const("" if self.file.startswith(MACROS) else spelled(node))
 
     def _condition(self, test: nodes.Node, line: int, has_else: bool) -> nodes.Expr:
-        name = f"{self.file}:{line}"
-        while f"{name}:then" in self.branches:
-            name += "'"
-        self.branches += [f"{name}:then", f"{name}:else"][: 1 + has_else]
+        name = f"{self.prefix}.{len(self.branches)}"
+        self.branches |= {f"{name}:{arm}": (line, arm) for arm in ("then", "else")[: 1 + has_else]}
         label = self._label(test)
         return nodes.Filter(
             self.visit(test), "_holds", [label, nodes.Const(name)], [], None, None, lineno=line
@@ -114,34 +112,3 @@ def _operands(node: nodes.Node) -> Iterator[nodes.Node]:
             yield from _operands(argument)
     elif not isinstance(node, nodes.Const):
         yield node
-
-
-def attribute_paths(template: nodes.Template) -> list[tuple[int, list[str]]]:
-    """Each name and chain such as `f.pair.gap` whose root the template binds at most once, with its line."""
-    stored: list[str] = [node.name for node in template.find_all(nodes.Macro)]
-    paths: list[tuple[int, list[str]]] = []
-
-    def visit(node: nodes.Node, attributes: list[str]) -> None:
-        if isinstance(node, nodes.Getattr):
-            visit(node.node, [node.attr, *attributes])
-        elif isinstance(node, nodes.Name) and node.ctx == "load":
-            paths.append((node.lineno, [node.name, *attributes]))
-        elif isinstance(node, nodes.Name):
-            stored.append(node.name)
-        elif isinstance(node, nodes.Import):
-            stored.append(node.target)
-        elif isinstance(node, nodes.FromImport):
-            stored.extend(name if isinstance(name, str) else name[1] for name in node.names)
-        elif not (isinstance(node, nodes.Test) and node.name in ("defined", "undefined")):
-            for child in node.iter_child_nodes():
-                visit(child, [])
-
-    visit(template, [])
-    at_top = {
-        n.target.name
-        for n in template.body
-        if isinstance(n, nodes.Assign) and isinstance(n.target, nodes.Name)
-    }
-    local = {name for name in stored if name not in at_top or stored.count(name) > 1}
-    local |= {"loop", "caller", "varargs", "kwargs", "self", "super"}
-    return [(line, path) for line, path in paths if path[0] not in local]

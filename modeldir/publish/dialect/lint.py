@@ -1,7 +1,7 @@
 """Checks the wording of every branch of a template, taken or not, on its parse tree."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from jinja2 import nodes
 
@@ -15,9 +15,9 @@ _TAKE_NAMES |= {"_excerpt"}
 _FILTERS_WITH_PROSE = {"join", "default", "d", "replace", "listed"}
 
 
-def wording_problems(template: nodes.Template) -> Iterator[tuple[int, str]]:
+def wording_problems(template: nodes.Template, constants: Set[str]) -> Iterator[tuple[int, str]]:
     """Each complaint with its line."""
-    prose = _Prose(_constant_names(template))
+    prose = _Prose(constants)
     prose.read(template.body, guarded=False)
     text = "".join(prose.segments)
     unguarded = "".join(EDGE * len(s) if g else s for s, g in zip(prose.segments, prose.guarded, strict=True))
@@ -30,8 +30,8 @@ def wording_problems(template: nodes.Template) -> Iterator[tuple[int, str]]:
 class _Prose:
     """The template's typed text in reading order, with a stand-in for everything else."""
 
-    def __init__(self, constant_names: set[str]) -> None:
-        self.constant_names = constant_names
+    def __init__(self, constants: Set[str]) -> None:
+        self.constants = constants
         self.segments: list[str] = []
         self.starts: list[int] = []
         self.lines: list[int] = []
@@ -77,7 +77,7 @@ class _Prose:
             return
         self.add(CONSTANT if called_name(node) in VERBATIM else VALUE, node.lineno, guarded)
         self.check_strings(node)
-        if (typed := _typed_number(node, self.constant_names)) is not None:
+        if (typed := _typed_number(node, self.constants)) is not None:
             complaint = (
                 f'typed figure "{typed}". Show a computed value, or mark a true constant with lit("...").'
             )
@@ -110,28 +110,28 @@ def _formats_a_string(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Getattr) and isinstance(node.node, nodes.Const) and node.attr == "format"
 
 
-def _constant_names(template: nodes.Template) -> set[str]:
-    """Variables that are only ever set to a typed number."""
-    typed: dict[str, bool] = {}
+def constant_names(template: nodes.Template, earlier: Set[str]) -> frozenset[str]:
+    """Variables that have only ever been set to a typed number."""
+    typed = dict.fromkeys(earlier, True)
     for node in template.find_all(nodes.Assign):
         if isinstance(node.target, nodes.Name):
             is_typed = _typed_number(node.node, {name for name in typed if typed[name]}) is not None
             typed[node.target.name] = typed.get(node.target.name, True) and is_typed
-    return {name for name in typed if typed[name]}
+    return frozenset(name for name in typed if typed[name])
 
 
-def _typed_number(node: nodes.Node | None, constant_names: set[str]) -> object:
+def _typed_number(node: nodes.Node | None, constants: Set[str]) -> object:
     """The number or variable that an expression shows, if nothing computed goes into it."""
     if isinstance(node, nodes.Const):
         return node.value if type(node.value) in (int, float) else None
     if isinstance(node, nodes.Name):
-        return node.name if node.name in constant_names else None
+        return node.name if node.name in constants else None
     if isinstance(node, nodes.Filter | nodes.UnaryExpr):
-        return _typed_number(node.node, constant_names)
+        return _typed_number(node.node, constants)
     if isinstance(node, nodes.BinExpr):
-        right = _typed_number(node.right, constant_names)
-        return None if right is None else _typed_number(node.left, constant_names)
+        right = _typed_number(node.right, constants)
+        return None if right is None else _typed_number(node.left, constants)
     if isinstance(node, nodes.CondExpr):
-        first = _typed_number(node.expr1, constant_names)
-        return _typed_number(node.expr2, constant_names) if first is None else first
+        first = _typed_number(node.expr1, constants)
+        return _typed_number(node.expr2, constants) if first is None else first
     return None

@@ -65,7 +65,10 @@ def _stack() -> Iterator[FrameType]:
 def template_places(frames: Iterable[tuple[FrameType, int]]) -> Iterator[tuple[str, int]]:
     for frame, line in frames:
         if template := frame.f_globals.get("__jinja_template__"):
-            yield f"templates/{template.name}", template.get_corresponding_lineno(line)
+            yield (
+                f"templates/{template.name}",
+                getattr(template, "lines_before", 0) + template.get_corresponding_lineno(line),
+            )
 
 
 def unknown_name(name: str, known: Iterable[str]) -> str:

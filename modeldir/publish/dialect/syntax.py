@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from itertools import pairwise
 
 from jinja2 import nodes
 from jinja2.ext import Extension
@@ -23,6 +24,7 @@ BLOCKS |= {"fold", "preformatted"}
 
 _STRING = r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'"""
 _STATEMENT = rf"""\{{%(?:{_STRING}|[^%"']|%(?!\}}))*+%\}}|\{{\#(?:[^#]|\#(?!\}}))*+\#\}}"""
+_EXPRESSION = rf"""\{{\{{(?:{_STRING}|[^"'])*?\}}\}}"""
 _SPANS = re.compile(
     rf"""
       ^(?P<indent>[ ]*)(?P<ticks>`{{3,}}|~{{3,}})[ ]*(?P<language>[^`\n]*)\n
@@ -31,7 +33,7 @@ _SPANS = re.compile(
     | \{{\#(?P<anchor>[\w-]+)\}}(?=[ \t]*$)
     | ^[ \t]*(?P<alone>(?:(?:{_STATEMENT})[ \t]*)+)\n
     | {_STATEMENT}
-    | \{{\{{(?:{_STRING}|[^"'])*?\}}\}}
+    | {_EXPRESSION}
     | \\(?P<escaped>[$])
     | \\`
     | \$\$(?P<display>(?:(?!\n\n).)+?)\$\$
@@ -42,11 +44,36 @@ _SPANS = re.compile(
 )
 
 
+_OPENING = BLOCKS | {"autoescape", "block", "call", "claim", "filter", "for", "if", "macro", "with"}
+_LANDMARKS = re.compile(rf"{_STATEMENT}|{_EXPRESSION}|^(?=\#\# )", re.MULTILINE | re.DOTALL)
+
+
+def protect(source: str) -> str:
+    """Hides code, formulas and heading ids from Jinja, which would read their braces as its own."""
+    return _SPANS.sub(_protected, source)
+
+
+def sections_of(protected: str) -> list[str]:
+    """Cuts at each `##` heading and around each macro, where those are inside no block.
+
+    A macro stands alone so that it looks up the page's variables when called, as it would in an uncut template.
+    """
+    cuts, depth = [0], 0
+    for mark in _LANDMARKS.finditer(protected):
+        tag = re.match(r"\{%[-+]?\s*(\w+)([^=|]*=)?", mark[0])
+        name = tag[1] if tag else ""
+        if name in ("extends", "raw"):
+            return [protected]
+        if depth == 0 and (name == "macro" or not mark[0]):
+            cuts.append(mark.start())
+        depth += (name in _OPENING or (name == "set" and not (tag and tag[2]))) - name.startswith("end")
+        if depth == 0 and name == "endmacro":
+            cuts.append(mark.end())
+    return [protected[start:end] for start, end in pairwise([*cuts, len(protected)]) if start < end]
+
+
 class Dialect(Extension):
     tags = BLOCKS | {"claim"}
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return _SPANS.sub(_protected, source)
 
     def parse(self, parser: Parser) -> nodes.Node:
         tag = next(parser.stream)

@@ -62,9 +62,13 @@ def math(latex: str) -> Markup:
 
 def display_math(latex: str) -> Markup:
     latex = latex.strip()
-    html = (
-        f'<div class="formula" tabindex="0" role="group" aria-label="Formül">{_mathml(latex, "block")}</div>'
+    # Formulas set side by side can then go one under the other on a phone.
+    parts = latex.split(r"\qquad")
+    is_nested = "\\begin" in latex or any(
+        part.count("{") != part.count("}") or part.count("\\left") != part.count("\\right") for part in parts
     )
+    formulas = "".join(_mathml(part, "block") for part in ([latex] if is_nested else parts) if part.strip())
+    html = f'<div class="formula" tabindex="0" role="group" aria-label="Formül">{formulas}</div>'
     return paragraphs(block_piece(html, f"$$\n{latex}\n$$"))
 
 
@@ -111,6 +115,8 @@ def _mathml(latex: str, display: str) -> str:
                 raise Refusal(f"the formula ${latex}$ uses {node.text}, which is not a known LaTeX command.")
             node.text = node.text and node.text.replace(r"\%", "%")
             node.text = node.text and re.sub("&#x([0-9A-Fa-f]+);", lambda m: chr(int(m[1], 16)), node.text)
+            if node.tag == "mo" and node.text == "|":
+                node.attrib |= {"lspace": "0", "rspace": "0"}
         element.set("alttext", latex)
         return tostring(element, encoding="unicode")
 

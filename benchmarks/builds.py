@@ -1,0 +1,78 @@
+"""Each command on the built-in course, as whole processes."""
+
+import re
+import shutil
+import subprocess
+import time
+from itertools import count
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
+
+from benchmarks.mkdocs_peer import MKDOCS, write_macro_site
+from benchmarks.timing import MODELDIR, against_peer, execute, in_floors, seconds
+from modeldir.course import BUILTIN
+from modeldir.publish.cache import FOLDER
+
+LESSON = "templates/lessons/02-oznitelik-onemi.md.j2"
+_edits = count()
+
+
+def edit_prose(course: Path) -> str:
+    """Adds a line near the top of the longest lesson, and returns its one new word."""
+    word = "ek" + "".join(chr(ord("a") + int(digit)) for digit in f"{next(_edits):04}")
+    text = (course / LESSON).read_text(encoding="utf-8")
+    (course / LESSON).write_text(
+        text.replace("## Varsayımlar", f"Yeni {word}.\n\n## Varsayımlar"), encoding="utf-8"
+    )
+    return word
+
+
+def forget(course: Path, out: str = "site") -> None:
+    for name in (FOLDER, out):
+        shutil.rmtree(course / name, ignore_errors=True)
+
+
+def run(folder: Path) -> None:
+    course, seeds, starters = folder / "course", count(10**6, 10**6), count()
+    shutil.copytree(BUILTIN / "templates", course / "templates")
+
+    def command(*arguments: object) -> float:
+        return execute(course, *MODELDIR, *arguments)
+
+    in_floors("cold build of five lessons", seconds(command, 7, before=lambda: forget(course)), 3)
+    in_floors("nothing changed", seconds(command, 9), 0.2)
+    edited = seconds(command, 9, before=lambda: edit_prose(course))
+    in_floors("rebuild after a prose edit", edited, 0.6)
+    write_macro_site(folder / "peer", course)
+    theirs = seconds(lambda: execute(folder / "peer", *MKDOCS))
+    against_peer("rebuild after a prose edit", edited, "MkDocs Material with macros", theirs, 5)
+    in_floors("`serve`: saving prose to the new page", _save_to_page(course), 0.25)
+    in_floors("`check`", seconds(lambda: command("check"), 3))
+    for form in ("html", "epub"):
+        in_floors(f"`export {form}`", seconds(lambda form=form: command("export", form), 3))
+    in_floors("`--seed`, a new one", seconds(lambda: command("--seed", next(seeds)), 3))
+    in_floors("`init`", seconds(lambda: command("init", folder / f"new{next(starters)}")))
+
+
+def _save_to_page(course: Path) -> float:
+    with subprocess.Popen(
+        [*MODELDIR, "serve", "--port", "0"], cwd=course, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            said = iter(server.stdout or ())
+            address = next(found[0] for line in said if (found := re.search(r"http://127\S+?\d/", line)))
+            next(said)  # The first build's report.
+
+            def save_and_wait() -> None:
+                word = edit_prose(course).encode()
+                for _ in range(2000):
+                    with build_opener(ProxyHandler({})).open(f"{address}oznitelik-onemi.html") as response:
+                        if word in response.read():
+                            return
+                    time.sleep(0.005)
+                raise SystemExit("The preview never showed the edit.")
+
+            save_and_wait()
+            return seconds(save_and_wait, 15, before=lambda: time.sleep(0.5))
+        finally:
+            server.terminate()

@@ -1,0 +1,50 @@
+"""A long course of prose lessons, built cold."""
+
+import random
+from pathlib import Path
+
+from benchmarks.builds import forget
+from benchmarks.mkdocs_peer import MKDOCS, write_prose_site
+from benchmarks.timing import MODELDIR, against_peer, execute, row, seconds
+
+WORDS = (
+    "model sütun kayıt değer karar ölçüm tablo örnek sonuç yöntem küme eğri soru yanıt için ile ve bu şu ayrı "
+    "birlikte önce sonra çizilir ölçülür karşılaştırılır **önemli** `kod` açıklama ışık öğrenci"
+)
+
+
+def write_course(course: Path, lessons: int) -> None:
+    """Some 1,200 words a lesson, with headings, a list and a table."""
+    rng = random.Random(lessons)
+
+    def sentence() -> str:
+        return " ".join(["Burada", *rng.choices(WORDS.split(), k=11)]) + "."
+
+    (course / "templates/lessons").mkdir(parents=True)
+    for number in range(1, lessons + 1):
+        blocks = [f"# {sentence()}"]
+        for _ in range(5):
+            blocks += [f"## {sentence()}", *(" ".join(sentence() for _ in range(6)) for _ in range(3))]
+        blocks += ["\n".join(f"- {sentence()}" for _ in range(4)), "| a | b |\n|--|--|\n" + "| c | d |\n" * 5]
+        path = course / f"templates/lessons/{number:03}-ders{number}.md.j2"
+        path.write_text("\n\n".join(blocks), encoding="utf-8")
+
+
+def run(folder: Path) -> None:
+    taken = {}
+    for lessons in (200, 400):
+        course = folder / str(lessons)
+        write_course(course, lessons)
+        taken[lessons] = seconds(lambda c=course: execute(c, *MODELDIR), 3, before=lambda c=course: forget(c))
+    write_prose_site(folder / "peer", folder / "200/site")
+    theirs = seconds(lambda: execute(folder / "peer", *MKDOCS), 3)
+    against_peer("200 prose lessons, cold", taken[200], "MkDocs Material", theirs, 2)
+    growth = taken[400] / taken[200]
+    row(
+        "400 prose lessons, cold",
+        f"{taken[400]:.3f} s",
+        "200 lessons",
+        f"{growth:.2f} times",
+        "linear",
+        growth < 2.2,
+    )

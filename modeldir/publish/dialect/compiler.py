@@ -1,0 +1,96 @@
+"""Compiles a template with its checks. A page is compiled section by section, so that an edit redoes only one."""
+
+import marshal
+from typing import NamedTuple
+
+from jinja2 import Environment, Template, TemplateSyntaxError
+
+from modeldir.errors import Problem, Problems, nearest_hint
+from modeldir.publish.cache import Cache
+from modeldir.publish.dialect.instrument import Instrument
+from modeldir.publish.dialect.lint import constant_names, wording_problems
+from modeldir.publish.dialect.names import Names, names_in
+from modeldir.publish.dialect.syntax import protect, sections_of
+from modeldir.publish.fingerprint import digest
+
+# They would write a number, or change case, without the Turkish rules.
+WITHHELD_FILTERS = ("format", "filesizeformat", "pprint", "title", "tojson")
+
+
+class Section(NamedTuple):
+    """Its lines count from its own start. It has no `code` if it cannot be compiled."""
+
+    code: bytes
+    complaints: list[tuple[int, str]]
+    branches: dict[str, tuple[int, str]]
+    names: Names
+    constants: frozenset[str]
+
+
+class Compiled:
+    def __init__(self, environment: Environment, cache: Cache, name: str, text: str, is_page: bool) -> None:
+        self.environment, self.name, self.file = environment, name, f"templates/{name}"
+        self.sections: list[tuple[int, Section]] = []
+        known: dict[str, Section] = cache.get(f"template/{name}", "") or {}
+        current, lines_before, constants = {}, 0, frozenset[str]()
+        for source in sections_of(protect(text)) if is_page else [protect(text)]:
+            key = digest(name, source, *sorted(constants))
+            current[key] = section = known.get(key) or self._compile(source, constants, key[:12])
+            self.sections.append((lines_before, section))
+            lines_before, constants = lines_before + source.count("\n"), section.constants
+        if current.keys() != known.keys():
+            cache.put(f"template/{name}", "", current)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [
+            Problem(self.file, before + line, complaint)
+            for before, section in self.sections
+            for line, complaint in section.complaints
+        ]
+
+    @property
+    def branches(self) -> dict[str, str]:
+        """The place of each branch that has wording, by the mark that a draft keeps on taking it."""
+        return {
+            mark: f"{self.file}:{before + line} ({arm})"
+            for before, section in self.sections
+            for mark, (line, arm) in section.branches.items()
+        }
+
+    def templates(self) -> list[Template]:
+        """To be run in turn with one context, which carries their variables and macros along."""
+        if not all(section.code for _, section in self.sections):
+            raise Problems(self.problems)
+        templates = []
+        for before, section in self.sections:
+            template = Template.from_code(
+                self.environment, marshal.loads(section.code), self.environment.globals
+            )
+            vars(template)["lines_before"] = before
+            templates.append(template)
+        return templates
+
+    def _compile(self, source: str, constants: frozenset[str], mark: str) -> Section:
+        complaints: list[tuple[int, str]] = []
+        try:
+            tree = self.environment.parse(source, self.name)
+            constants, names = constant_names(tree, constants), names_in(tree)
+            complaints += wording_problems(tree, constants)
+            instrument = Instrument(self.file, mark)
+            instrument.visit(tree).set_environment(self.environment)
+            unknown = [
+                (n, self._no_filter(f)) for n, f in instrument.filters if f not in self.environment.filters
+            ]
+            if not unknown:
+                code = marshal.dumps(self.environment.compile(tree, self.name, self.file))
+                return Section(code, complaints, instrument.branches, names, constants)
+            complaints += unknown
+        except TemplateSyntaxError as error:
+            complaints.append((error.lineno, str(error.message)))
+        return Section(b"", complaints, {}, Names([], [], []), constants)
+
+    def _no_filter(self, name: str) -> str:
+        known = (known for known in self.environment.filters if not known.startswith("_"))
+        remedy = "Use |num or |capitalize." if name in WITHHELD_FILTERS else nearest_hint(name, known)
+        return f"there is no filter '{name}'. {remedy}"

@@ -1,0 +1,64 @@
+"""The charts of the pages: drawn once, cached, and set into both outputs."""
+
+from collections.abc import Callable
+from html import escape
+
+from modeldir.charts.chart import ID_PREFIX, Chart
+from modeldir.errors import Problem, Problems
+from modeldir.publish.cache import Cache
+from modeldir.publish.draft import Draft, PlacedChart
+from modeldir.publish.fingerprint import digest
+from modeldir.publish.helper import Helper
+from modeldir.publish.pieces import Piece, block_piece, markdown_text
+
+
+class Figures:
+    def __init__(self, cache: Cache, helper: Helper) -> None:
+        self.cache, self.helper = cache, helper
+        self.ordered: dict[str, Callable[[], str]] = {}
+
+    def order(self, draft: Draft) -> None:
+        """Lets the helper start on this page's charts while other pages are drafted."""
+        for part in draft.parts:
+            if (
+                isinstance(part, PlacedChart)
+                and isinstance(part.chart, Chart)
+                and not self.cache.has(*_slot(part))
+            ):
+                self.ordered[part.name] = self.helper.order(_draw, part.chart)
+
+    def svg(self, placed: PlacedChart) -> str:
+        chart = placed.chart
+        if not isinstance(chart, Chart):
+            return chart.svg
+        try:
+            return self.cache.remember(*_slot(placed), self.ordered.get(placed.name, lambda: _draw(chart)))
+        except (TypeError, ValueError, IndexError, AttributeError) as error:
+            message = (
+                f"charts.{chart.kind} cannot draw this ({error}). Check its arguments in docs/authoring.md."
+            )
+            raise Problems([Problem(placed.file, placed.line, message)]) from error
+
+
+def chart_piece(placed: PlacedChart, svg: str) -> Piece:
+    kind = "chart" if isinstance(placed.chart, Chart) else "drawing"
+    opening = f'<svg class="{kind}" role="img" aria-label="{escape(placed.alt)}"'
+    html = opening + svg.removeprefix("<svg").replace(ID_PREFIX, f"{placed.name}--m")
+    return block_piece(html, f"![{markdown_text(placed.alt)}](charts/{placed.name}.svg)")
+
+
+def chart_file(placed: PlacedChart, svg: str) -> str:
+    """On its own white ground, since a Markdown viewer's theme cannot reach into it."""
+    opening, _, rest = svg.partition(">")
+    ground = '<rect width="100%" height="100%" fill="#ffffff"/>'
+    return f'{opening} width="540" role="img"><title>{escape(placed.alt)}</title>{ground}{rest}\n'
+
+
+def _slot(placed: PlacedChart) -> tuple[str, str]:
+    return f"chart/{placed.name}", digest(repr(placed.chart))
+
+
+def _draw(chart: Chart) -> str:
+    from modeldir.charts.svg import draw
+
+    return draw(chart)
