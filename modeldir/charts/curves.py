@@ -28,7 +28,8 @@ WIDEST_NAME = 100
 MOST_MARKED_POINTS = 8
 # Lifts the pen, so that many strokes make one path.
 GAP = float("nan")
-_STYLES = ((BLUE, "o", False), (ORANGE, "s", True), (INK, "^", False))
+# Thick, dashed and thin: apart even in grey.
+_STYLES = ((BLUE, "o", 2.2, False), (ORANGE, "s", 2, True), (INK, "^", 1, False))
 
 
 class _Plot:
@@ -90,8 +91,8 @@ def lines(
         sheet.line([*xs, GAP] * len(behind), [y for c in behind for y in (*map(plot.y, c), GAP)], FAINT, 0.6)
     for level in marks.values():
         sheet.line((plot.x.start - 4, plot.x.end), [plot.y(level)] * 2, MUTED, 0.8, dashed=True)
-    for curve, (color, shape, dashed) in zip(series.values(), _STYLES, strict=False):
-        sheet.line(xs, map(plot.y, curve), color, 2, dashed)
+    for curve, (color, shape, width, dashed) in zip(series.values(), _STYLES, strict=False):
+        sheet.line(xs, map(plot.y, curve), color, width, dashed)
         if len(x) <= MOST_MARKED_POINTS:
             sheet.marks(xs, map(plot.y, curve), color, shape)
 
