@@ -9,7 +9,7 @@ from pathlib import Path
 from modeldir.build import Built, build, open_cache, stale_files
 from modeldir.course import Course, Options, open_course
 
-QUIET_SECONDS = 2
+QUIET_SECONDS = 2.0
 
 
 def run(given: Namespace, root: Path) -> int:
@@ -45,11 +45,13 @@ def report(course: Course, built: Built) -> str:
 
 
 def progress_printer() -> Callable[[str], None]:
-    """Prints each step, but only once a build has turned out to be long."""
-    started = time.monotonic()
+    """Prints steps once a build has turned out to be long, and then at most twice a second."""
+    started, due = time.monotonic(), QUIET_SECONDS
 
     def show(step: str) -> None:
-        if (elapsed := time.monotonic() - started) > QUIET_SECONDS:
+        nonlocal due
+        if (elapsed := time.monotonic() - started) > due:
+            due = elapsed + 0.5
             print(f"[{elapsed:.0f} s] {step}", file=sys.stderr)
 
     return show

@@ -16,6 +16,12 @@ def each_column(x: Floats) -> Groups:
     return [[column] for column in range(x.shape[1])]
 
 
+def in_batches(shuffles: Indices) -> list[Indices]:
+    """As many repeats at a time as fit the processor's cache."""
+    size = max(1, 50_000 // shuffles.shape[1])
+    return [shuffles[start : start + size] for start in range(0, len(shuffles), size)]
+
+
 def permutation_importance(
     predict: Predict,
     x: Floats,
@@ -53,14 +59,16 @@ def linear_importance(
 ) -> Floats:
     """`permutation_importance` of a linear model, by swapping a term of the logit for another row's."""
     logit = model.logit(x)
-    intact = row_losses(logit, y)
+    intact = row_losses(logit, y).mean()
     increases = []
     for group in groups or each_column(x):
         term = sum(x[:, j] * model.slopes[j] for j in group)
-        swap = np.take(term, shuffles) - term
-        broken = row_losses(logit + swap, y)
-        increases.append((broken - intact).mean(axis=1))
-    return np.array(increases)
+        for orders in in_batches(shuffles):
+            swapped = np.take(term, orders)
+            swapped -= term
+            swapped += logit
+            increases += [*row_losses(swapped, y).mean(axis=1) - intact]
+    return np.reshape(increases, (-1, len(shuffles)))
 
 
 def all_pairs_importance(

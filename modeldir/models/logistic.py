@@ -44,7 +44,7 @@ def standardise(x: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def fit_by_steps(
-    x: Floats, y: Flags, steps: int = 300, step_size: float = 0.3, penalty: float = 0.0
+    x: Floats, y: Flags, steps: int = 300, step_size: float = 0.3, penalty: float = 0
 ) -> Logistic:
     """A fixed number of full-batch gradient steps from zero, which may stop short of the optimum."""
     design, mean, scale = standardise(x)

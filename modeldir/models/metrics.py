@@ -28,7 +28,7 @@ def log_loss(probability: Floats, y: Flags) -> float:
 
 def row_losses(logit: Floats, y: Flags) -> Floats:
     """The same clipped loss for each row, straight from the logit; rows run along the last axis."""
-    loss: Floats = logit * (1.0 - 2.0 * y)
+    loss: Floats = logit * (1 - 2 * np.asarray(y, dtype=np.int8))
     np.exp(loss.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=loss), out=loss)
     loss += 1
     return np.log(loss, out=loss)

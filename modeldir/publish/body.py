@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from modeldir.publish.draft import HEADING_LINE, Draft, Heading
+from modeldir.publish.draft import HEADING_LINE, Draft, Heading, Part
 from modeldir.publish.pieces import TOKEN, Piece
 
 Parts = Sequence[Piece | Heading]
@@ -44,15 +44,20 @@ def markdown_of(text: str, parts: Parts) -> str:
     return "\n\n".join(filter(str.strip, blocks)) + "\n"
 
 
-def html_of(text: str, parts: Parts) -> str:
+def converted(text: str, parts: Sequence[Part]) -> str:
+    """HTML that still holds the tokens."""
     from modeldir.publish.markdown_html import convert
 
+    return convert(text, parts)
+
+
+def html_of(converted_text: str, parts: Parts) -> str:
     def written(match: re.Match[str]) -> str:
         part = parts[int(match[1] or match[2])]
         html = getattr(part, "html", "")
         return f"<p>{html}</p>" if match[1] and not getattr(part, "is_block", False) else html
 
-    return _OWN_PARAGRAPH.sub(written, convert(text, parts))
+    return _OWN_PARAGRAPH.sub(written, converted_text)
 
 
 def sections_of(text: str, parts: Parts, draft: Draft) -> list[Section]:

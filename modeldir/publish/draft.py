@@ -11,7 +11,7 @@ from modeldir.values import Drawing
 
 HEADING_LINE = re.compile(rf"^(#{{1,6}}) {TOKEN.pattern}(.*)$", re.MULTILINE)
 _LINK_TARGET = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|^[ \t]*(?:[-*>]|#+|\d+\.) |^[-:| ]+$|\*+|\\(?=\W)", re.MULTILINE)
+_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|^[ \t]*(?:[-*>]|#+|\d+\.) |^[-:| ]+$|[*`]+|\\(?=\W)", re.MULTILINE)
 
 
 class Source(NamedTuple):

@@ -25,7 +25,8 @@ class Figures:
                 and isinstance(part.chart, Chart)
                 and not self.cache.has(*_slot(part))
             ):
-                self.ordered[part.name] = self.helper.order(_draw, part.chart)
+                # Not shared: importing matplotlib here would take longer than waiting.
+                self.ordered[part.name] = self.helper.order(_draw, part.chart, share=False)
 
     def svg(self, placed: PlacedChart) -> str:
         chart = placed.chart

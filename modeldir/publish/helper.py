@@ -41,13 +41,13 @@ class Helper:
         )
         self.courier, self.is_started = ThreadPoolExecutor(1), True
 
-    def order(self, function: Callable[..., str], *arguments: Any) -> Callable[[], str]:
-        """Returns a function that waits for the result."""
+    def order(self, function: Callable[..., str], *arguments: Any, share: bool = True) -> Callable[[], str]:
+        """Returns a function that gives the result. With `share`, it does work that is still queued itself."""
         work = partial(function, *arguments)
         if not self.is_started:
             return work
         pending = self.courier.submit(self._ask, work)
-        return lambda: (None if pending.cancel() else pending.result()) or work()
+        return lambda: (None if share and pending.cancel() else pending.result()) or work()
 
     def close(self) -> None:
         if self.is_started:

@@ -8,12 +8,12 @@ from xml.etree.ElementTree import Element, SubElement
 from markdown import Markdown
 from markdown.treeprocessors import Treeprocessor
 
-from modeldir.publish.draft import Heading
-from modeldir.publish.pieces import TOKEN, Piece
+from modeldir.publish.draft import Heading, Part
+from modeldir.publish.pieces import TOKEN
 
 
 class _Finish(Treeprocessor):
-    parts: Sequence[Piece | Heading] = ()
+    parts: Sequence[Part] = ()
 
     def run(self, root: Element) -> None:
         for element in list(root.iter()):
@@ -27,7 +27,7 @@ class _Finish(Treeprocessor):
                 _finish_heading(element, self.parts[int(first[1])])
 
 
-def _finish_heading(element: Element, heading: Piece | Heading) -> None:
+def _finish_heading(element: Element, heading: Part) -> None:
     if isinstance(heading, Heading):
         element.set("id", heading.anchor)
         if heading.level > 1:
@@ -68,7 +68,7 @@ def _converter() -> tuple[Markdown, _Finish]:
     return converter, finish
 
 
-def convert(text: str, parts: Sequence[Piece | Heading]) -> str:
+def convert(text: str, parts: Sequence[Part]) -> str:
     converter, finish = _converter()
     finish.parts = parts
     return converter.reset().convert(text)

@@ -1,24 +1,26 @@
 """From templates to finished pages. Every page is drafted and checked before any is finished."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from modeldir.errors import Problem, Problems
 from modeldir.publish.analysis import Analysis
-from modeldir.publish.body import Section, html_of, markdown_of, sections_of
+from modeldir.publish.body import Section, converted, html_of, markdown_of, sections_of
 from modeldir.publish.draft import Draft, Heading, PlacedChart, Source
 from modeldir.publish.figures import Figures, chart_file, chart_piece
 from modeldir.publish.fingerprint import digest, templates_key
 from modeldir.publish.helper import Helper
 from modeldir.publish.linking import Linker, link_terms
+from modeldir.publish.pieces import Piece
 from modeldir.publish.sources import page_sources
 
 if TYPE_CHECKING:
     from modeldir.publish.dialect.drafter import Drafter
 
 CHARTS_WORTH_A_HELPER = 4
+PAGES_WORTH_A_HELPER = 20
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,18 @@ class Press:
         return drafts
 
     def pages(self) -> list[Page]:
-        charts = sum(text.count(b"charts.") for text in map(self.course.templates.__getitem__, self.drafted))
-        if charts >= CHARTS_WORTH_A_HELPER and not self.analysis.is_cached("overview"):
-            self.helper.start("modeldir.charts.svg")
+        if not self.analysis.is_cached("overview"):
+            templates = [self.course.templates[name] for name in self.drafted]
+            if sum(text.count(b"charts.") for text in templates) >= CHARTS_WORTH_A_HELPER:
+                self.helper.start("modeldir.charts.svg")
+            elif len(self.sources) >= PAGES_WORTH_A_HELPER:
+                self.helper.start("modeldir.publish.markdown_html")
         try:
             drafts = self.drafts()
             linker = Linker(self.course, drafts)
-            return [self._page(draft, linker) for draft in drafts]
+            started = [self._page(draft, linker) for draft in drafts]
+            # From the back, until this process meets the helper, which works from the front.
+            return [finish() for finish in reversed(started)][::-1]
         finally:
             self.helper.close()
 
@@ -99,33 +106,38 @@ class Press:
         templates = (name for name in self.parts if name.endswith((".j2", ".md")))
         return [problem for name in templates for problem in self.drafter.compiled(name).problems]
 
-    def _page(self, draft: Draft, linker: Linker) -> Page:
+    def _page(self, draft: Draft, linker: Linker) -> Callable[[], Page]:
+        """Starts the page, and returns the function that finishes it."""
         parts = [linker.resolved(draft, part) for part in draft.parts]
         links = [part for part, drafted in zip(parts, draft.parts, strict=True) if part is not drafted]
         terms = linker.terms if draft.source.number else {}
+        slot, key = f"page/{draft.source.slug}", digest(self.keys[draft.source], repr(links), repr(terms))
+        if self.cache.has(slot, key):
+            return partial(self.cache.get, slot, key)
+        text = link_terms(draft.text, parts, terms)
+        html = self.helper.order(converted, text, parts)
+        return partial(self.cache.remember, slot, key, lambda: self._finished(draft, text, parts, html))
 
-        def finish() -> Page:
-            self.analysis.progress(f"finishing {draft.source.slug}")
-            text = link_terms(draft.text, parts, terms)
-            charts = {part.name: self.figures.svg(part) for part in parts if isinstance(part, PlacedChart)}
-            pieces = [chart_piece(p, charts[p.name]) if isinstance(p, PlacedChart) else p for p in parts]
-            sections = sections_of(text, pieces, draft)
-            question = "".join(
-                b if isinstance(b, str) else draft.add(b) for b in draft.excerpts.get("question", ())
-            )
-            return Page(
-                slug=draft.source.slug,
-                number=draft.source.number,
-                title=draft.title,
-                description=draft.plain(question) or sections[0].text.partition(". ")[0],
-                headings=draft.headings,
-                html=html_of(text, pieces),
-                markdown=markdown_of(text, pieces),
-                sections=sections,
-                charts={p.name: chart_file(p, charts[p.name]) for p in parts if isinstance(p, PlacedChart)},
-                values=draft.values,
-                claims=draft.claims,
-            )
-
-        key = digest(self.keys[draft.source], repr(links), repr(terms))
-        return self.cache.remember(f"page/{draft.source.slug}", key, finish)
+    def _finished(
+        self, draft: Draft, text: str, parts: list[Piece | Heading | PlacedChart], html: Callable[[], str]
+    ) -> Page:
+        self.analysis.progress(f"finishing {draft.source.slug}")
+        charts = {part.name: self.figures.svg(part) for part in parts if isinstance(part, PlacedChart)}
+        pieces = [chart_piece(p, charts[p.name]) if isinstance(p, PlacedChart) else p for p in parts]
+        sections = sections_of(text, pieces, draft)
+        question = "".join(
+            b if isinstance(b, str) else draft.add(b) for b in draft.excerpts.get("question", ())
+        )
+        return Page(
+            slug=draft.source.slug,
+            number=draft.source.number,
+            title=draft.title,
+            description=draft.plain(question) or sections[0].text.partition(". ")[0],
+            headings=draft.headings,
+            markdown=markdown_of(text, pieces),
+            html=html_of(html(), pieces),
+            sections=sections,
+            charts={p.name: chart_file(p, charts[p.name]) for p in parts if isinstance(p, PlacedChart)},
+            values=draft.values,
+            claims=draft.claims,
+        )

@@ -7,7 +7,7 @@ import pytest
 from tests.lessons.tables import write_shape
 
 MAIN_TABLES = {
-    "aciklama-sorulari": ("karsit-ornekler", [0, 3]),
+    "aciklama-sorulari": ("ceviren-degerler", [0, 3]),
     "oznitelik-onemi": ("siralamalar", [0, 1, 2, 3, 4]),
     "yerel-aciklamalar": ("genislikler", [0, 1, 2]),
     "kismi-bagimlilik": ("bagimlilik", [1, 2, 3, 4]),

@@ -37,6 +37,7 @@ AT = "templates/lessons/01-ders.md.j2:"
         ("**{{ model.dogruluk|num }}**’dır", "depends on the value"),
         ("{{ model.negatives|words }}te", "depends on the value"),
         ("{% if true %}{{ model.negatives }}{% endif %}'ten", "depends on the value"),
+        ("`{{ model.negatives }}`'ten", "depends on the value"),
         ("{{ model.negatives }} de", "|also"),
         ('{{ model.negatives|ek("tan") }}', "as it would follow 'iki'"),
         ("{{ model.dogruluk }}", "|num"),
@@ -113,6 +114,11 @@ def test_not_counts_or_claims(folder, typed):
         ("{{ [model.rival, model.dogruluk, model.baseline]|largest|count }}", "iki"),
         ('{{ [model.rival]|select("gt", model.dogruluk)|count }}', "sıfır"),
         ("{{ times(model.negatives, model.weights[1]) }}", "on iki kat"),
+        ("`x = {{ model.negatives }}` `a{#b` ``c`d``", "`x = 3` `a{#b` `` c`d ``"),
+        (
+            "{% macro m() %}{{ v }}{% endmacro %}{% set v = 'a' %}\n## B\n{% set v = 'b' %}{{ m() }}",
+            '<a id="b"></a>\n\n## B\n\nb',
+        ),
         ("{{ model.negatives|also }}", "3 de"),
         ("{% if true %}\nbir\n{% endif %}\n{% if true %}iki{% endif %}\nson", "bir\niki\nson"),
     ],
@@ -125,7 +131,7 @@ def test_every_mistake_is_listed_in_one_run_and_the_site_stays(folder):
     folder.build()
     folder.write("templates/_parca.md.j2", "\nyedi")
     folder.write("templates/lessons/02-baska.md.j2", "# Başka\n{{ yok }}")
-    body = "```\nx\n```\n{% if true %}\n{{ model.dogrluk }}\n{% endif %}\n{{ model.nan }}\n\n252\n{{ ref('yok') }}"
+    body = "```\n```\n## A\n{% if true %}\n{{ model.dogrluk }}\n{% endif %}\n{{ model.nan }}\n\n252\n{{ ref('yok') }}"
     places = [line.split(": ")[0].rpartition("/")[2] for line in folder.refusal(body).splitlines()]
     assert places == ["_parca.md.j2:2", *(f"01-ders.md.j2:{n}" for n in (8, 10, 12, 13)), "02-baska.md.j2:2"]
 

@@ -1,9 +1,11 @@
 """Compiles a template with its checks. A page is compiled section by section, so that an edit redoes only one."""
 
 import marshal
-from typing import NamedTuple
+import re
+from typing import Any, NamedTuple
 
-from jinja2 import Environment, Template, TemplateSyntaxError
+from jinja2 import Environment, Template, TemplateSyntaxError, nodes
+from jinja2.runtime import new_context
 
 from modeldir.errors import Problem, Problems, nearest_hint
 from modeldir.publish.cache import Cache
@@ -18,9 +20,9 @@ WITHHELD_FILTERS = ("format", "filesizeformat", "pprint", "title", "tojson")
 
 
 class Section(NamedTuple):
-    """Its lines count from its own start. It has no `code` if it cannot be compiled."""
+    """Its lines count from its own start. `code` is plain prose itself, and empty if it cannot be compiled."""
 
-    code: bytes
+    code: bytes | str
     complaints: list[tuple[int, str]]
     branches: dict[str, tuple[int, str]]
     names: Names
@@ -30,6 +32,7 @@ class Section(NamedTuple):
 class Compiled:
     def __init__(self, environment: Environment, cache: Cache, name: str, text: str, is_page: bool) -> None:
         self.environment, self.name, self.file = environment, name, f"templates/{name}"
+        self.is_page = is_page
         self.sections: list[tuple[int, Section]] = []
         known: dict[str, Section] = cache.get(f"template/{name}", "") or {}
         current, lines_before, constants = {}, 0, frozenset[str]()
@@ -58,20 +61,38 @@ class Compiled:
             for mark, (line, arm) in section.branches.items()
         }
 
-    def templates(self) -> list[Template]:
-        """To be run in turn with one context, which carries their variables and macros along."""
+    def render(self, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        """A page's text, and its variables at the end. One context carries them through the sections."""
+        self._refuse_if_broken()
+        context = new_context(self.environment, self.name, {}, given, globals=self.environment.globals)
+        texts: list[str] = []
+        for before, section in self.sections:
+            code = section.code
+            texts += (
+                [code] if isinstance(code, str) else self._template(code, before).root_render_func(context)
+            )
+        return "".join(texts), context.get_all()
+
+    def as_template(self) -> Template:
+        """Of a template that is not a page, and so is one section."""
+        self._refuse_if_broken()
+        code = self.sections[0][1].code
+        assert isinstance(code, bytes)
+        return self._template(code, 0)
+
+    def _refuse_if_broken(self) -> None:
         if not all(section.code for _, section in self.sections):
             raise Problems(self.problems)
-        templates = []
-        for before, section in self.sections:
-            template = Template.from_code(
-                self.environment, marshal.loads(section.code), self.environment.globals
-            )
-            vars(template)["lines_before"] = before
-            templates.append(template)
-        return templates
+
+    def _template(self, code: bytes, lines_before: int) -> Template:
+        template = Template.from_code(self.environment, marshal.loads(code), self.environment.globals)
+        vars(template)["lines_before"] = lines_before
+        return template
 
     def _compile(self, source: str, constants: frozenset[str], mark: str) -> Section:
+        if self.is_page and not re.search(r"\{[{%#]", source):
+            prose = nodes.Template([nodes.Output([nodes.TemplateData(source, lineno=1)])])
+            return Section(source, list(wording_problems(prose, constants)), {}, Names([], [], []), constants)
         complaints: list[tuple[int, str]] = []
         try:
             tree = self.environment.parse(source, self.name)

@@ -20,6 +20,7 @@ from modeldir.publish.dialect.names import misspelt
 from modeldir.publish.dialect.page import CURRENT, Missing, Page, checked, page, template_places
 from modeldir.publish.dialect.syntax import Dialect
 from modeldir.publish.draft import Draft, Excerpt, Reference, Source
+from modeldir.publish.pieces import CODE_SPAN
 from modeldir.values import Record
 
 _APOSTROPHE = re.compile(r"(?<=[\w*)\ue001])['‘](?=[^\W\d])")
@@ -75,7 +76,7 @@ class Drafter(BaseLoader):
             raise TemplateNotFound(
                 name, f"'{name}' is not a .j2 or .md template, or is a page itself. {hint}"
             )
-        return self.compiled(name).templates()[0]
+        return self.compiled(name).as_template()
 
     def draft(self, source: Source, lessons: Sequence[Draft] = ()) -> Draft:
         """The page, with all its mistakes in `problems`. Other pages than lessons may quote the `lessons`."""
@@ -88,8 +89,10 @@ class Drafter(BaseLoader):
         try:
             compiled = self.compiled(source.template)
             quoted = {} if source.number else {"lessons": list(map(_quotable, lessons))}
-            text, variables = _rendered(compiled.templates(), quoted)
-            draft.text = _APOSTROPHE.sub("’", text)
+            text, variables = compiled.render(quoted)
+            draft.text = _APOSTROPHE.sub(
+                "’", CODE_SPAN.sub(lambda span: verbatim.inline_code(span["code"]), text)
+            )
         except Problems as found:
             draft.problems += found.problems
         except Exception as error:  # A template is a program, and whatever stops it is the author's to mend.
@@ -104,16 +107,6 @@ class Drafter(BaseLoader):
             unknown = misspelt([(before, section.names) for before, section in compiled.sections], variables)
             draft.problems += [Problem(file, *found) for found in unknown if (file, found[0]) not in reported]
         return draft
-
-
-def _rendered(templates: Sequence[Template], given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The text, and the variables at its end."""
-    if not templates:
-        return "", {}
-    context = templates[0].new_context(given)
-    return "".join(
-        text for template in templates for text in template.root_render_func(context)
-    ), context.get_all()
 
 
 def _when_run(function: Callable[..., Any]) -> Callable[..., Any]:

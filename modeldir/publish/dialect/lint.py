@@ -7,6 +7,7 @@ from jinja2 import nodes
 
 from modeldir.publish.dialect.syntax import called_name
 from modeldir.publish.dialect.wording_rules import CONSTANT, EDGE, VALUE, typed_figures, untied_claims
+from modeldir.publish.pieces import CODE_SPAN
 
 VERBATIM = {"lit", "_fence", "_code", "_math", "_display_math", "_anchor"}
 # Their arguments are names, which no reader sees.
@@ -19,12 +20,16 @@ def wording_problems(template: nodes.Template, constants: Set[str]) -> Iterator[
     """Each complaint with its line."""
     prose = _Prose(constants)
     prose.read(template.body, guarded=False)
-    text = "".join(prose.segments)
+    text = _without_code("".join(prose.segments))
     unguarded = "".join(EDGE * len(s) if g else s for s, g in zip(prose.segments, prose.guarded, strict=True))
-    for place, complaint in (*typed_figures(text), *untied_claims(unguarded)):
+    for place, complaint in (*typed_figures(text), *untied_claims(_without_code(unguarded))):
         segment = bisect_right(prose.starts, place) - 1
         yield prose.lines[segment] + text.count("\n", prose.starts[segment], place), complaint
     yield from prose.complaints
+
+
+def _without_code(text: str) -> str:
+    return CODE_SPAN.sub(lambda span: (VALUE if VALUE in span[0] else CONSTANT).rjust(len(span[0])), text)
 
 
 class _Prose:
@@ -49,8 +54,6 @@ class _Prose:
             if isinstance(node, nodes.Output):
                 for child in node.nodes:
                     self.read_output(child, guarded)
-            elif isinstance(node, nodes.CallBlock) and called_name(node.call) == "_computed_code":
-                self.add(VALUE, node.lineno, guarded)
             elif isinstance(node, nodes.Stmt) and not isinstance(
                 node, nodes.Include | nodes.Import | nodes.FromImport
             ):

@@ -8,6 +8,8 @@ from jinja2 import nodes
 from jinja2.ext import Extension
 from jinja2.parser import Parser
 
+from modeldir.publish.pieces import CODE_SPAN
+
 BLOCKS = {
     "answer",
     "assumption",
@@ -37,7 +39,7 @@ _SPANS = re.compile(
     | \\(?P<escaped>[$])
     | \\`
     | \$\$(?P<display>(?:(?!\n\n).)+?)\$\$
-    | (?P<quotes>`+)(?!`)(?P<code>[^\n]+?)(?<!`)(?P=quotes)(?!`)
+    | {CODE_SPAN.pattern}
     | \$(?P<inline>(?!\s)(?:[^$\\\n]|\\.)+?)(?<!\s)\$(?![0-9])
     """,
     re.VERBOSE | re.MULTILINE | re.DOTALL,
@@ -128,9 +130,8 @@ def _protected(match: re.Match[str]) -> str:
         # A line of tags alone leaves no line behind. Jinja's trim_blocks would also glue prose lines together.
         return match["alone"].rstrip() + "{#\n#}"
     if code := match["code"]:
-        code = code[1:-1] if code.startswith(" ") and code.endswith(" ") and code.strip() else code
-        if re.search(r"\{\{.*\}\}|\{%.*%\}", code):
-            return "{% call _computed_code() %}" + code + "{% endcall %}"
-        return call("_code", code)
+        # Other code stays in the text, computed values and all, and is set when the page has been rendered.
+        is_for_jinja = re.search(r"\{\{.*\}\}|\{%.*%\}", code) or not re.search(r"\{[{%#]", code)
+        return match[0] if is_for_jinja else call("_code", code)
     helpers = {"anchor": "_anchor", "escaped": "lit", "display": "_display_math", "inline": "_math"}
     return next((call(helper, match[group]) for group, helper in helpers.items() if match[group]), match[0])

@@ -40,8 +40,9 @@ def fence(code: str, language: str, indent: str) -> Markup:
     return Markup(f"\n{indent}{page().add(_listing(code, language, ''))}\n")
 
 
-def computed_code(caller: Callable[[], str]) -> Markup:
-    return page().add(code_piece(_as_typed(caller())))
+def inline_code(typed: str) -> Markup:
+    is_padded = typed.startswith(" ") and typed.endswith(" ") and typed.strip()
+    return page().add(code_piece(_as_typed(typed[1:-1] if is_padded else typed)))
 
 
 def preformatted(caller: Callable[[], str]) -> Markup:
@@ -128,8 +129,7 @@ HELPERS: dict[str, Callable[..., Any]] = {
     "listing": listing,
     "script": script,
     "_fence": fence,
-    "_code": lambda code: page().add(code_piece(code)),
-    "_computed_code": computed_code,
+    "_code": inline_code,
     "_preformatted": preformatted,
     "_math": math,
     "_display_math": display_math,

@@ -65,7 +65,10 @@ def typed_figures(text: str) -> Iterator[tuple[int, str]]:
 
 def untied_claims(text: str) -> Iterator[tuple[int, str]]:
     """Reports of a direction, an order or a comparison, in text that no condition guards."""
-    for sentence in _SENTENCE.finditer(lower(text)):
+    lowered = lower(text)
+    if not (_OBSERVATION.search(lowered) or _COMPARISON.search(lowered)):
+        return
+    for sentence in _SENTENCE.finditer(lowered):
         words = sentence[0].strip(f" \n{EDGE}")
         found = None if words.endswith("?") or words.startswith("#") else _OBSERVATION.search(sentence[0])
         if not found and words.endswith(".") and not _NO_REPORT.search(words):

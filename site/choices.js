@@ -1,0 +1,52 @@
+// Shows one of several views at a time. All were computed when the course was built.
+(() => {
+  function made(tag, properties, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+
+  function switcher(label, names, start, select, group) {
+    const options = names.map((name, place) => {
+      const state = { type: "radio", name: group, checked: place === start, onchange: () => select(place) };
+      return made("label", {}, made("input", state), name);
+    });
+    const segments = made("div", { className: "segments" }, ...options);
+    segments.setAttribute("role", "radiogroup");
+    segments.setAttribute("aria-label", label);
+    return [segments];
+  }
+
+  function stepper(label, names, start, select) {
+    const slider = made("input", { type: "range", max: names.length - 1, value: start });
+    const current = made("output", {});
+    function moveBy(steps) {
+      slider.valueAsNumber += steps;
+      current.textContent = names[slider.value];
+      slider.setAttribute("aria-valuetext", names[slider.value]);
+      select(slider.valueAsNumber);
+    }
+    function button(sign, name, steps) {
+      const control = made("button", { type: "button", onclick: () => moveBy(steps) }, sign);
+      control.setAttribute("aria-label", name);
+      return control;
+    }
+    slider.setAttribute("aria-label", label);
+    slider.oninput = () => moveBy(0);
+    moveBy(0);
+    const controls = [button("−", "Önceki adım", -1), slider, button("+", "Sonraki adım", 1)];
+    return [current, made("div", { className: "stepper" }, ...controls)];
+  }
+
+  document.querySelectorAll(".choices").forEach((box, nth) => {
+    const views = [...box.querySelectorAll(":scope > .choice")];
+    if (views.length < 2) return;
+    const names = views.map((view) => view.querySelector(".choice-label").textContent);
+    const start = Math.max(0, views.findIndex((view) => view.matches(".selected")));
+    const select = (chosen) => views.forEach((view, place) => view.classList.toggle("selected", place === chosen));
+    const { kind, label } = box.dataset;
+    const controls = (kind === "steps" ? stepper : switcher)(label, names, start, select, `choice-${nth}`);
+    select(start);
+    box.prepend(made("div", { className: "chooser" }, made("span", {}, `${label}:`), ...controls));
+  });
+})();

@@ -1,0 +1,22 @@
+// Pointing at a column lights it up in every chart and table of its lesson.
+(() => {
+  let lit = [];
+
+  // A hairline is hard to point at, so each gets a wide, unseen twin.
+  for (const line of document.querySelectorAll('.chart [data-column] > path[fill="none"]')) {
+    const twin = line.cloneNode();
+    twin.classList.add("reach");
+    twin.setAttribute("stroke", "transparent");
+    twin.setAttribute("stroke-width", "10");
+    line.after(twin);
+  }
+
+  document.addEventListener("pointerover", ({ target }) => {
+    const named = target.closest("[data-column]") ?? target.closest("tbody tr")?.querySelector("[data-column]");
+    for (const element of lit) element.classList.remove("lit");
+    lit = [...(named?.closest("article")?.querySelectorAll("[data-column]") ?? [])]
+      .filter((element) => element.dataset.column === named.dataset.column)
+      .map((element) => element.closest("tbody tr") ?? element);
+    for (const element of lit) element.classList.add("lit");
+  });
+})();

@@ -1,0 +1,54 @@
+// Shows the title of a computed number or a glossary term at once, by touch too.
+(() => {
+  const MARGIN = 8;
+  const GRACE_MS = 150;
+  const tooltip = Object.assign(document.createElement("div"), { className: "tooltip", id: "_ipucu", hidden: true });
+  tooltip.setAttribute("role", "tooltip");
+  (document.querySelector("main") ?? document.body).append(tooltip);
+  let owner, title, leaving;
+
+  function hide() {
+    clearTimeout(leaving);
+    if (!owner) return;
+    owner.title = title;
+    owner.removeAttribute("aria-describedby");
+    owner = null;
+    tooltip.hidden = true;
+  }
+
+  function show(element) {
+    hide();
+    [owner, title] = [element, element.title];
+    // Or the browser would show its own on top.
+    owner.removeAttribute("title");
+    owner.setAttribute("aria-describedby", tooltip.id);
+    const cut = owner.matches("data") ? title.lastIndexOf(": ") : -1;
+    const value = Object.assign(document.createElement("strong"), { textContent: title.slice(cut + 2) });
+    tooltip.replaceChildren(...(cut < 0 ? [title] : [value, title.slice(0, cut)]));
+    tooltip.hidden = false;
+    place(owner.getClientRects()[0]);
+  }
+
+  function place(box) {
+    const { offsetWidth: width, offsetHeight: height } = tooltip;
+    const rightmost = document.documentElement.clientWidth - width - MARGIN;
+    const left = Math.max(MARGIN, Math.min(box.left + (box.width - width) / 2, rightmost));
+    const top = box.top > height + 2 * MARGIN ? box.top - height - MARGIN : box.bottom + MARGIN;
+    Object.assign(tooltip.style, { left: `${left + scrollX}px`, top: `${top + scrollY}px` });
+  }
+
+  function follow({ target, type, pointerType }) {
+    // A finger that comes down may be about to scroll; its click says that it was not.
+    if (type === "pointerover" && pointerType === "touch") return;
+    clearTimeout(leaving);
+    if (owner?.contains(target)) return;
+    const element = target.closest("data[title], .term[title]");
+    if (element) show(element);
+    // In a table it would cover the row above, which the pointer may be after.
+    else if (!tooltip.contains(target) || owner?.closest("table")) leaving = setTimeout(hide, GRACE_MS);
+  }
+
+  for (const type of ["pointerover", "click", "focusin"]) document.body.addEventListener(type, follow);
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && hide());
+  addEventListener("resize", hide);
+})();

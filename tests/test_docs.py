@@ -1,0 +1,36 @@
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+
+from modeldir.settings import Settings
+
+DOCS = Path(__file__).parent.parent / "docs"
+AUTHORING = (DOCS / "authoring.md").read_text(encoding="utf-8")
+OPENING, *EXAMPLES = re.findall(r"```jinja\n(.*?)```\n(?:```(\w+)\n(.*?)\n```)?", AUTHORING, re.DOTALL)
+
+
+@pytest.mark.parametrize(("template", "kind", "expected"), EXAMPLES, ids=range(len(EXAMPLES)))
+def test_an_authoring_example_does_what_it_shows(folder, template, kind, expected):
+    folder.write("templates/lessons/01-ders.md.j2", f"{OPENING[0]}\n{template}")
+    outcome = folder.run()
+    assert outcome.status == {"markdown": 0, "console": 1}[kind], outcome.err
+    assert expected in (outcome.err if outcome.status else folder.read("ders.md").splitlines())
+
+
+def test_the_python_example_runs():
+    [program] = re.findall(
+        r"```python\n(.*?)```", (DOCS / "methods.md").read_text(encoding="utf-8"), re.DOTALL
+    )
+    variables = {}
+    exec(program, variables)
+    assert variables["increases"].shape == (12, 5)
+
+
+def test_every_setting_is_documented():
+    text = (DOCS / "settings.md").read_text(encoding="utf-8")
+    names = {
+        field.name for section in dataclasses.fields(Settings) for field in dataclasses.fields(section.type)
+    }
+    assert [name for name in names if f"`{name}`" not in text] == []
