@@ -10,7 +10,8 @@ from pathlib import Path
 from statistics import median
 
 MODELDIR = (sys.executable, "-m", "modeldir")
-FLOOR_IMPORTS = "import numpy, jinja2, markdown, pygments.lexers.python, matplotlib.figure, matplotlib.backends.backend_svg"
+FLOOR_IMPORTS = "import numpy, jinja2, markdown, pygments.lexers.python, matplotlib.figure"
+FLOOR_IMPORTS += ", matplotlib.backends.backend_svg"
 
 
 def seconds(work: Callable[[], object], runs: int = 5, before: Callable[[], object] = lambda: None) -> float:
@@ -56,8 +57,8 @@ def against_peer(work: str, taken: float, peer: str, theirs: float, least: float
     ratio = theirs / taken
     row(
         work,
-        f"{taken:.3f} s",
-        f"{peer}, {theirs:.3f} s",
+        f"{taken:.3g} s",
+        f"{peer}, {theirs:.3g} s",
         f"{ratio:.1f} times",
         f"at least {least}",
         ratio >= least,

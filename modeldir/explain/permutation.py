@@ -6,7 +6,7 @@ import numpy as np
 
 from modeldir.arrays import Flags, Floats, Indices, Predict
 from modeldir.models.logistic import Logistic
-from modeldir.models.metrics import log_loss, row_losses
+from modeldir.models.metrics import log_loss, mean_loss, row_losses
 
 Groups = Sequence[Sequence[int]]
 Z_95 = 1.959963984540054
@@ -59,15 +59,15 @@ def linear_importance(
 ) -> Floats:
     """`permutation_importance` of a linear model, by swapping a term of the logit for another row's."""
     logit = model.logit(x)
-    intact = row_losses(logit, y).mean()
-    increases = []
+    intact = mean_loss(logit, y)
+    increases: list[float] = []
     for group in groups or each_column(x):
         term = sum(x[:, j] * model.slopes[j] for j in group)
         for orders in in_batches(shuffles):
             swapped = np.take(term, orders)
             swapped -= term
             swapped += logit
-            increases += [*row_losses(swapped, y).mean(axis=1) - intact]
+            increases.extend(mean_loss(swapped, y) - intact)
     return np.reshape(increases, (-1, len(shuffles)))
 
 

@@ -28,10 +28,22 @@ def log_loss(probability: Floats, y: Flags) -> float:
 
 def row_losses(logit: Floats, y: Flags) -> Floats:
     """The same clipped loss for each row, straight from the logit; rows run along the last axis."""
-    loss: Floats = logit * (1 - 2 * np.asarray(y, dtype=np.int8))
-    np.exp(loss.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=loss), out=loss)
-    loss += 1
-    return np.log(loss, out=loss)
+    return np.log(_one_over_probability(logit, y))
+
+
+def mean_loss(logit: Floats, y: Flags) -> Floats:
+    """The mean of `row_losses`, with one logarithm for 32 rows, whose product cannot overflow."""
+    starts = np.arange(0, len(y), 32)
+    products = np.multiply.reduceat(_one_over_probability(logit, y), starts, axis=-1)
+    return np.asarray(np.log(products).sum(axis=-1) / len(y))
+
+
+def _one_over_probability(logit: Floats, y: Flags) -> Floats:
+    odds_against: Floats = logit * (1 - 2 * np.asarray(y, dtype=np.int8))
+    odds_against.clip(-LARGEST_LOGIT, LARGEST_LOGIT, out=odds_against)
+    np.exp(odds_against, out=odds_against)
+    odds_against += 1
+    return odds_against
 
 
 class Disagreement(NamedTuple):

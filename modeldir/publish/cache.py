@@ -29,6 +29,10 @@ class Cache:
     def get(self, slot: str, key: str) -> Any:
         return pickle.loads(self.entries[slot][1]) if self.has(slot, key) else None
 
+    def latest(self, slot: str) -> Any:
+        """Whatever the slot holds, for a caller that can tell which parts still apply."""
+        return self.get(slot, self.entries[slot][0]) if slot in self.entries else None
+
     def has(self, slot: str, key: str) -> bool:
         return slot in self.entries and self.entries[slot][0] == key
 

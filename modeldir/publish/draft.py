@@ -10,8 +10,10 @@ from modeldir.publish.pieces import TOKEN, Piece, token
 from modeldir.values import Drawing
 
 HEADING_LINE = re.compile(rf"^(#{{1,6}}) {TOKEN.pattern}(.*)$", re.MULTILINE)
-_LINK_TARGET = re.compile(r"!?\[([^\]]*)\]\([^)]*\)")
-_MARKUP = re.compile(r"</?[a-zA-Z][^<>]*>|^[ \t]*(?:[-*>]|#+|\d+\.) |^[-:| ]+$|[*`]+|\\(?=\W)", re.MULTILINE)
+_LINK_TARGET = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+_LINE_MARKUP = re.compile(r"\n(?:[ \t]*(?:[-*>]|#+|\d+\.) |[-:| ]+$)", re.MULTILINE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+_INLINE_MARKUP = re.compile(r"[*`\\](?<!\\(?=\w))")
 
 
 class Source(NamedTuple):
@@ -80,7 +82,8 @@ class Draft:
 
     def plain(self, text: str) -> str:
         """Text with tokens as a reader would see it, on one line."""
-        bare = _MARKUP.sub("", _LINK_TARGET.sub(r"\1", text)).replace("|", " ")
+        bare = _LINE_MARKUP.sub(" ", "\n" + _LINK_TARGET.sub(r"\1", str(text).replace("![", "[")))
+        bare = _INLINE_MARKUP.sub("", _TAG.sub("", bare)).replace("|", " ")
         spaced = " ".join(bare.split())
         return TOKEN.sub(lambda match: getattr(self.parts[int(match[1])], "plain", ""), spaced).strip()
 

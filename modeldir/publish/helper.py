@@ -11,8 +11,9 @@ import pickle
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 _PROGRAM = (
     "import sys; sys.path[:] = sys.argv[2:]; from modeldir import fresh_imports; fresh_imports.install();"
     "from modeldir.publish.helper import answer_orders; answer_orders(sys.argv[1])"
@@ -39,9 +40,11 @@ class Helper:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+        # The courier thread must get its turn at once, or the helper stands idle between orders.
+        sys.setswitchinterval(0.0002)
         self.courier, self.is_started = ThreadPoolExecutor(1), True
 
-    def order(self, function: Callable[..., str], *arguments: Any, share: bool = True) -> Callable[[], str]:
+    def order(self, function: Callable[..., T], *arguments: Any, share: bool = True) -> Callable[[], T]:
         """Returns a function that gives the result. With `share`, it does work that is still queued itself."""
         work = partial(function, *arguments)
         if not self.is_started:
@@ -57,12 +60,13 @@ class Helper:
             with contextlib.suppress(OSError), self.process:
                 pass
 
-    def _ask(self, work: Callable[[], str]) -> str | None:
+    def _ask(self, work: Callable[[], T]) -> T | None:
         assert self.process.stdin and self.process.stdout
         try:
             pickle.dump(work, self.process.stdin)
             self.process.stdin.flush()
-            return str(pickle.load(self.process.stdout))
+            answer: T = pickle.load(self.process.stdout)
+            return answer
         except (OSError, EOFError, pickle.UnpicklingError):
             return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from html import escape
 from urllib.parse import unquote
 
@@ -35,7 +36,8 @@ class Linker:
                 complaint := self._dead_end(*self._place(draft, part.target))
             ):
                 yield Problem(part.file, part.line, complaint)
-        for match in _TYPED_LINK.finditer(draft.text):
+        has_links = any(sign in draft.text for sign in ("]", "="))
+        for match in _TYPED_LINK.finditer(draft.text) if has_links else ():
             typed = match[1] or match[2] or match[3] or ""
             path, _, anchor = unquote(draft.plain(typed) if "\ue000" in typed else typed).partition("#")
             if re.match(r"[a-zA-Z][\w+.-]*:", path) or (
@@ -104,6 +106,7 @@ def link_terms(text: str, parts: list[Piece | Heading | PlacedChart], terms: dic
     return "".join([*bits, text[done:]])
 
 
+@cache
 def _spellings(term: Term) -> set[str]:
     """The term, and its stem as it is before a vowel (örnek, örneğ)."""
     name = turkish.lower(term.name)

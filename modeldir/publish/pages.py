@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from modeldir.errors import Problem, Problems
 from modeldir.publish.analysis import Analysis
 from modeldir.publish.body import Section, converted, html_of, markdown_of, sections_of
+from modeldir.publish.cache import Entries
 from modeldir.publish.draft import Draft, Heading, PlacedChart, Source
 from modeldir.publish.figures import Figures, chart_file, chart_piece
 from modeldir.publish.fingerprint import digest, templates_key
@@ -39,6 +40,8 @@ class Page:
 
 
 class Press:
+    """It goes through the pages from the back, until it meets its helper, which works from the front."""
+
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.course, self.cache = analysis, analysis.course, analysis.cache
         self.sources = page_sources(self.course)
@@ -50,6 +53,7 @@ class Press:
         self.drafted = [*pages, *self.parts]
         self.helper = Helper()
         self.figures = Figures(self.cache, self.helper)
+        self.compiling: dict[Source, Callable[[], Entries]] = {}
         self.keys: dict[Source, str] = {}
 
     @cached_property
@@ -61,9 +65,9 @@ class Press:
     def drafts(self) -> list[Draft]:
         """In the site's order, or else a refusal that lists every mistake."""
         self.analysis.findings("overview")
-        lessons = {source: self._draft(source) for source in self.sources if source.number}
+        lessons = {source: self._draft(source) for source in reversed(self.sources) if source.number}
         drafts = [
-            lessons.get(source) or self._draft(source, list(lessons.values())) for source in self.sources
+            lessons.get(source) or self._draft(source, [*lessons.values()][::-1]) for source in self.sources
         ]
         linker = Linker(self.course, drafts)
         problems = [problem for draft in drafts for problem in (*draft.problems, *linker.problems(draft))]
@@ -78,15 +82,23 @@ class Press:
             if sum(text.count(b"charts.") for text in templates) >= CHARTS_WORTH_A_HELPER:
                 self.helper.start("modeldir.charts.svg")
             elif len(self.sources) >= PAGES_WORTH_A_HELPER:
-                self.helper.start("modeldir.publish.markdown_html")
+                self._compile_ahead()
         try:
             drafts = self.drafts()
             linker = Linker(self.course, drafts)
             started = [self._page(draft, linker) for draft in drafts]
-            # From the back, until this process meets the helper, which works from the front.
             return [finish() for finish in reversed(started)][::-1]
         finally:
             self.helper.close()
+
+    def _compile_ahead(self) -> None:
+        from modeldir.publish.dialect.drafter import compiled_ahead
+
+        self.helper.start("modeldir.publish.markdown_html")
+        for source in self.sources:
+            text = self.course.template_text(source.template)
+            if not self.cache.has(f"template/{source.template}", digest(text)):
+                self.compiling[source] = self.helper.order(compiled_ahead, source.template, text)
 
     def _draft(self, source: Source, lessons: Sequence[Draft] = ()) -> Draft:
         quoted = [(d.title, d.excerpts, d.labels) for d in lessons] if lessons else ""
@@ -95,6 +107,7 @@ class Press:
         )
         draft: Draft | None = self.cache.get(f"draft/{source.slug}", key)
         if draft is None:
+            self.cache.adopt(self.compiling.pop(source, dict)())
             draft = self.drafter.draft(source, lessons)
             draft.problems += self.drafter.compiled(source.template).problems
             if not draft.problems:

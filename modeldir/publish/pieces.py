@@ -9,7 +9,7 @@ from html import escape
 from typing import NamedTuple
 
 TOKEN = re.compile("\ue000([0-9]+)\ue001")
-CODE_SPAN = re.compile(r"(?<![\\`])(?P<quotes>`+)(?!`)(?P<code>[^\n]+?)(?<!`)(?P=quotes)(?!`)")
+CODE_SPAN = re.compile(r"(?P<quotes>`(?<![\\`]`)`*)(?!`)(?P<code>[^\n]+?)(?<!`)(?P=quotes)(?!`)")
 _SPECIAL = re.compile(r"[\\`*_\[\]|$~#{}]|^[-+=](?=\s|$|[-=])")
 
 

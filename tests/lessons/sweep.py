@@ -68,9 +68,7 @@ def main(count):
             print(f"seed {seed}: {complaint}")
     branches = all_branches(press)
     print("Never reached:", *(branches[mark] for mark in branches if mark not in reached), sep="\n  ")
-    print(
-        f"{count} seeds, {failures} with a refusal or slip; {len(branches.keys() & reached)} of {len(branches)} branches"
-    )
+    print(f"{count} seeds, {failures} unsound; {len(branches.keys() & reached)} of {len(branches)} branches")
     return 1 if failures else 0
 
 

@@ -22,6 +22,7 @@ WITHHELD_FILTERS = ("format", "filesizeformat", "pprint", "title", "tojson")
 class Section(NamedTuple):
     """Its lines count from its own start. `code` is plain prose itself, and empty if it cannot be compiled."""
 
+    key: str
     code: bytes | str
     complaints: list[tuple[int, str]]
     branches: dict[str, tuple[int, str]]
@@ -34,15 +35,17 @@ class Compiled:
         self.environment, self.name, self.file = environment, name, f"templates/{name}"
         self.is_page = is_page
         self.sections: list[tuple[int, Section]] = []
-        known: dict[str, Section] = cache.get(f"template/{name}", "") or {}
-        current, lines_before, constants = {}, 0, frozenset[str]()
+        if (finished := cache.get(f"template/{name}", digest(text))) is not None:
+            self.sections = finished
+            return
+        known = {section.key: section for _, section in cache.latest(f"template/{name}") or ()}
+        lines_before, constants = 0, frozenset[str]()
         for source in sections_of(protect(text)) if is_page else [protect(text)]:
-            key = digest(name, source, *sorted(constants))
-            current[key] = section = known.get(key) or self._compile(source, constants, key[:12])
+            key = digest(name, source, *sorted(constants))[:24]
+            section = known.get(key) or self._compile(source, constants, key)
             self.sections.append((lines_before, section))
             lines_before, constants = lines_before + source.count("\n"), section.constants
-        if current.keys() != known.keys():
-            cache.put(f"template/{name}", "", current)
+        cache.put(f"template/{name}", digest(text), self.sections)
 
     @property
     def problems(self) -> list[Problem]:
@@ -89,27 +92,29 @@ class Compiled:
         vars(template)["lines_before"] = lines_before
         return template
 
-    def _compile(self, source: str, constants: frozenset[str], mark: str) -> Section:
+    def _compile(self, source: str, constants: frozenset[str], key: str) -> Section:
         if self.is_page and not re.search(r"\{[{%#]", source):
             prose = nodes.Template([nodes.Output([nodes.TemplateData(source, lineno=1)])])
-            return Section(source, list(wording_problems(prose, constants)), {}, Names([], [], []), constants)
+            return Section(
+                key, source, list(wording_problems(prose, constants)), {}, Names([], [], []), constants
+            )
         complaints: list[tuple[int, str]] = []
         try:
             tree = self.environment.parse(source, self.name)
             constants, names = constant_names(tree, constants), names_in(tree)
             complaints += wording_problems(tree, constants)
-            instrument = Instrument(self.file, mark)
+            instrument = Instrument(self.file, key)
             instrument.visit(tree).set_environment(self.environment)
             unknown = [
                 (n, self._no_filter(f)) for n, f in instrument.filters if f not in self.environment.filters
             ]
             if not unknown:
                 code = marshal.dumps(self.environment.compile(tree, self.name, self.file))
-                return Section(code, complaints, instrument.branches, names, constants)
+                return Section(key, code, complaints, instrument.branches, names, constants)
             complaints += unknown
         except TemplateSyntaxError as error:
             complaints.append((error.lineno, str(error.message)))
-        return Section(b"", complaints, {}, Names([], [], []), constants)
+        return Section(key, b"", complaints, {}, Names([], [], []), constants)
 
     def _no_filter(self, name: str) -> str:
         known = (known for known in self.environment.filters if not known.startswith("_"))

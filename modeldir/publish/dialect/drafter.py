@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, MutableMapping, Sequence
+from functools import cache as cache_result
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -13,6 +14,7 @@ from markupsafe import Markup
 from modeldir.charts.chart import KINDS, make_chart
 from modeldir.errors import Problem, Problems, Refusal, nearest_hint
 from modeldir.publish.analysis import Analysis
+from modeldir.publish.cache import Cache, Entries
 from modeldir.publish.dialect import blocks, claims, filters, verbatim
 from modeldir.publish.dialect.compiler import WITHHELD_FILTERS, Compiled
 from modeldir.publish.dialect.headings import anchor_headings, explicit_anchor
@@ -23,7 +25,7 @@ from modeldir.publish.draft import Draft, Excerpt, Reference, Source
 from modeldir.publish.pieces import CODE_SPAN
 from modeldir.values import Record
 
-_APOSTROPHE = re.compile(r"(?<=[\w*)\ue001])['‘](?=[^\W\d])")
+_APOSTROPHE = re.compile(r"['‘](?<=[\w*)\ue001].)(?=[^\W\d])")
 
 
 class Drafter(BaseLoader):
@@ -31,21 +33,8 @@ class Drafter(BaseLoader):
         self.analysis, self.course = analysis, analysis.course
         self.parts = parts
         self._compiled: dict[str, Compiled] = {}
-        self.environment = environment = Environment(
-            loader=self,
-            extensions=[Dialect],
-            undefined=Missing,
-            autoescape=True,
-            optimized=False,
-            keep_trailing_newline=True,
-        )
-        for name in WITHHELD_FILTERS:
-            del environment.filters[name]
-        for name in ("lipsum", "cycler"):
-            del environment.globals[name]
-        del environment.filters["random"]
-        environment.filters |= {name: _when_run(f) for name, f in (filters.FILTERS | claims.FILTERS).items()}
-        environment.tests |= claims.TESTS
+        self.environment = environment = _new_environment()
+        environment.loader = self
         slugs = {source.slug for source in sources}
         helpers = blocks.HELPERS | claims.HELPERS | verbatim.HELPERS
         helpers |= {
@@ -107,6 +96,34 @@ class Drafter(BaseLoader):
             unknown = misspelt([(before, section.names) for before, section in compiled.sections], variables)
             draft.problems += [Problem(file, *found) for found in unknown if (file, found[0]) not in reported]
         return draft
+
+
+def compiled_ahead(name: str, text: str) -> Entries:
+    """A page's compilation as cache entries. It needs no findings, so another process can do it."""
+    cache = Cache()
+    Compiled(_bare_environment(), cache, name, text, is_page=True)
+    return cache.entries
+
+
+def _new_environment() -> Environment:
+    environment = Environment(
+        extensions=[Dialect],
+        undefined=Missing,
+        autoescape=True,
+        optimized=False,
+        keep_trailing_newline=True,
+    )
+    for name in WITHHELD_FILTERS:
+        del environment.filters[name]
+    for name in ("lipsum", "cycler"):
+        del environment.globals[name]
+    del environment.filters["random"]
+    environment.filters |= {name: _when_run(f) for name, f in (filters.FILTERS | claims.FILTERS).items()}
+    environment.tests |= claims.TESTS
+    return environment
+
+
+_bare_environment = cache_result(_new_environment)
 
 
 def _when_run(function: Callable[..., Any]) -> Callable[..., Any]:

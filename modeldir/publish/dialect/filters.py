@@ -17,11 +17,13 @@ from modeldir.publish.draft import Reference
 from modeldir.publish.pieces import TOKEN, Piece, code_piece, text_piece
 from modeldir.turkish.numbers import format_cell, needed_digits
 from modeldir.turkish.suffixes import APOSTROPHE, apostrophe_suffix, clitic_de
-from modeldir.values import DEFAULT_DIGITS, Name
+from modeldir.values import DEFAULT_DIGITS, About, Count, Name
 
 LARGEST_IN_WORDS = 20
 LONGEST_LIST = 6
 FULLER_DIGITS = 6
+MOST_NAMED = 13
+COUNTED = "sayılanlar"
 
 
 class Shown(Markup):
@@ -69,7 +71,11 @@ def show(value: Any, expression: str) -> Markup:
     shown, current = text(value), page()
     if expression and "\n" not in shown and (plain := current.draft.plain(shown)):
         about = getattr(value, "what", "") or getattr(getattr(value, "about", None), "what", "")
-        current.record(current.draft.values, f"{expression} ({about})" if about else expression, plain)
+        current.record(
+            current.draft.values,
+            f"{expression} ({about})" if about and not about.startswith(COUNTED) else expression,
+            plain,
+        )
     return shown
 
 
@@ -118,7 +124,13 @@ def count(value: Any, beside: Any = 0) -> Shown:
 
 
 def size(value: Any) -> Any:
-    return value if isinstance(value, int | float) else len(list(value))
+    """A number as it is, or a list's length, described by what was counted."""
+    if isinstance(value, int | float):
+        return value
+    items = list(value)
+    names = [name.text for item in items if isinstance(name := getattr(item, "name", item), Name)]
+    counted = ", ".join(names[:MOST_NAMED]) + ", …" * (len(names) > MOST_NAMED)
+    return Count(len(items)).described(About(f"{COUNTED} ({counted})" if names else COUNTED, 0))
 
 
 def cell(value: Any) -> Markup:
@@ -209,6 +221,8 @@ def _shown(value: float, display: str, digits: int) -> Shown:
     fuller = turkish.format_number(value, places)
     title = escape(f"{what or 'hesaplanan değer'}: {fuller}")
     html = f'<data value="{turkish.rounded(value, places):f}" title="{title}">{display}</data>'
+    if isinstance(value, int) and not what:
+        html = display
     current = page()
     if isinstance(value, float):
         current.displays.setdefault(value, set()).add(display.lstrip("+"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from html import escape
+from html import escape, unescape
 from typing import Any
 
 from markupsafe import Markup
@@ -58,7 +58,8 @@ def _as_typed(text: str) -> str:
 
 
 def math(latex: str) -> Markup:
-    return page().add(Piece(latex, f"${latex}$", _mathml(latex, "inline")))
+    html = _mathml(latex, "inline")
+    return page().add(Piece(unescape(re.sub("<[^>]*>", "", html)), f"${latex}$", html))
 
 
 def display_math(latex: str) -> Markup:

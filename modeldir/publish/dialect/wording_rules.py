@@ -54,7 +54,7 @@ def typed_figures(text: str) -> Iterator[tuple[int, str]]:
     for match in _COUNT.finditer(lower(prose)):
         if not _OTHER_WORD.fullmatch(match[0]):
             yield match.start(), _remedy("count", prose[match.start() : match.end()], "{{ count|words }}")
-    for match in _SUFFIX.finditer(prose):
+    for match in _SUFFIX.finditer(prose) if VALUE in prose or EDGE in prose else ():
         typed = match[0].strip(f"{VALUE}{EDGE}*_")
         remedy = "{{ value|also }} for de/da" if typed[0] == " " else '{{ value|ek("den") }}'
         yield (
