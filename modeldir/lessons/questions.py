@@ -37,6 +37,7 @@ class Reason:
     term: Annotated[float, "örnek kayıttaki toplam terimi", 3]
     size: Annotated[float, "örnek kayıttaki toplam teriminin mutlak değeri", 3]
     has_top_coefficient: bool
+    is_a_sum: bool
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ class Findings:
     flagged: bool
     probability: Annotated[float, "örnek kaydın olasılığı", 2]
     odds_factor: Annotated[float, "en büyük katsayının üstel değeri", 2]
-    deviations_to_flip: Annotated[float | None, "kararı çevirmek için gereken standart sapma", 2]
+    deviations_to_flip: Annotated[float | None, "kararı çevirmek için gereken standart sapma", 3]
     edges: Floats
     counts: Floats
     beyond_chart: Rows
@@ -89,6 +90,19 @@ class Findings:
     distance_if_flipped: Distance
     distance_if_stuck: Distance
     subgroups: list[GroupFlips]
+
+    @property
+    def shares_clearly_differ(self) -> bool:
+        """Whether the extreme subgroups are over three standard errors apart; two is too few for extremes."""
+        read = sorted(
+            (group for group in self.subgroups if group.readable), key=lambda group: group.share or 0
+        )
+        if not read:
+            return False
+        low, high = read[0], read[-1]
+        pooled = (low.flipped + high.flipped) / (low.rows + high.rows)
+        error = (pooled * (1 - pooled) * (1 / low.rows + 1 / high.rows)) ** 0.5
+        return bool(high.flipped / high.rows - low.flipped / low.rows > 3 * error)
 
 
 def find(study: Study) -> Findings:
@@ -105,7 +119,13 @@ def find(study: Study) -> Findings:
     return Findings(
         weights=weights,
         reasons=[
-            Reason(study.feature_name(feature), total, abs(total), by_size[0] in feature.columns)
+            Reason(
+                study.feature_name(feature),
+                total,
+                abs(total),
+                by_size[0] in feature.columns,
+                len(feature.columns) > 1,
+            )
             for feature, total in zip(example.features, example.by_feature(terms), strict=True)
         ],
         example=waterfall(model.intercept, names, terms),

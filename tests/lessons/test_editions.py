@@ -17,7 +17,7 @@ MADE_UP = [
     ("overview", {"typical_of": None}, "bütün abonelerin tipik"),
     ("questions", {"weights.0.size": 0.0}, "Katsayı sıfır göründüğünden"),
     ("importance", {"columns.6.test.low": 0.001}, "eksi çıkanlardan hiçbirinin"),
-    ("importance", {f"columns.{n}.train.shift": 1 for n in range(12)}, "anlaşmazlığı azaltmıyor"),
+    ("importance", {f"columns.{n}.train.shift": 1 for n in range(12)}, "eğitim kümesinde de sürüyor"),
     ("importance", {"pair.refits.0.after": 0.0018}, "0,0018 olarak kalıyor"),
     ("importance", {"columns.2.shift": -5}, "sıraya çıkıyor"),
     ("overview", {"leaks": [Record({"name": Name("iz"), "accuracy": Quantity(1)})]}, "iz özniteliği hedefi"),

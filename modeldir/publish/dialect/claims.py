@@ -23,7 +23,7 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "in": lambda item, items: item in items,
     "notin": lambda item, items: item not in items,
 }
-# A multiple is stated only if dividing the displayed numbers gives about the same.
+# Further than this from the true multiple, that of the displayed numbers is given, as a reader would find it.
 MULTIPLE_TOLERANCE = 0.05
 
 
@@ -124,9 +124,9 @@ def times(value: Any, base: Any) -> Markup | None:
         return None
     shown_ratio = float(seen) / float(seen_base)
     ratio = value / base if isinstance(value, int | float) and isinstance(base, int | float) else shown_ratio
-    if abs(shown_ratio / ratio - 1) > MULTIPLE_TOLERANCE:
-        ratio = shown_ratio
     phrase = turkish.multiple_words(ratio)
+    if abs(shown_ratio / ratio - 1) > MULTIPLE_TOLERANCE:
+        phrase = f"yaklaşık {turkish.multiple_words(shown_ratio).removeprefix('yaklaşık ')}"
     if seen != seen_base and phrase.endswith("bir kat") and ratio < 2:
         return None
     return concat(phrase)

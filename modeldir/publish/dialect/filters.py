@@ -190,8 +190,8 @@ def capitalize(value: Any) -> Markup:
     )
 
 
-def listed(values: Iterable[Any], last: str = "ve", most: int = LONGEST_LIST, rest: str = "diğer") -> Markup:
-    """a, b ve c. A list longer than `most` ends in "ve diğer beş", which the noun then follows."""
+def listed(values: Iterable[Any], last: str = "ve", most: int = LONGEST_LIST, rest: str = "başka") -> Markup:
+    """a, b ve c. A list longer than `most` ends in "ve başka beş", which the noun then follows."""
     items = [str(text(value)) for value in values]
     if not items:
         raise Refusal("|listed got an empty list. Word that case with {% if %}.")
