@@ -1,5 +1,6 @@
 """A course: its folder, its settings and its templates."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -51,12 +52,19 @@ class Course:
 
     def template_text(self, name: str) -> str:
         try:
-            return self.templates[name].decode("utf-8-sig").replace("\r\n", "\n")
+            return unicodedata.normalize("NFC", self.templates[name].decode("utf-8-sig")).replace(
+                "\r\n", "\n"
+            )
         except UnicodeDecodeError as error:
             line = error.object[: error.start].count(b"\n") + 1
             raise Refusal(
                 f"templates/{name}:{line}: not UTF-8 text. Save it with the UTF-8 encoding."
             ) from None
+
+    def line_of(self, name: str, typed: str) -> int:
+        """Where a template first has this text, or 1 if it was computed."""
+        text = self.template_text(name)
+        return text.count("\n", 0, max(text.find(typed), 0)) + 1
 
 
 def open_course(options: Options) -> Course:

@@ -3,6 +3,7 @@
 import dataclasses
 import math
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -18,7 +19,8 @@ def read_settings(root: Path, overrides: Mapping[str, Mapping[str, object]]) -> 
     """The folder's settings, or the defaults if it has no file, with `overrides` laid over them."""
     path = root / FILE_NAME
     try:
-        sections = tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+        text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        sections = tomllib.loads(unicodedata.normalize("NFC", text))
     except UnicodeDecodeError:
         raise Refusal(f"{FILE_NAME} is not UTF-8 text. Save it again with the UTF-8 encoding.") from None
     except tomllib.TOMLDecodeError as error:
@@ -41,6 +43,8 @@ def parse_settings(sections: Mapping[str, object]) -> Settings:
         for section in ("subscribers", "data"):
             for name in ("row", "positive_name", "negative_name"):
                 words[f"{section}.{name}"] = getattr(getattr(settings, section), name)
+            if words[f"{section}.positive_name"] == words[f"{section}.negative_name"]:
+                complaints.append(f"{section}.positive_name and negative_name must differ.")
         complaints += [f"{name} must not be empty." for name, word in words.items() if not word.strip()]
     if complaints:
         raise Refusal("\n".join(f"{FILE_NAME}: {complaint}" for complaint in complaints))

@@ -9,9 +9,12 @@ DEFAULT_DIGITS = 4
 NOISE_DIGITS = 10
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, eq=False)
 class Name:
-    """Something with its own name in the table (`code`) and perhaps a Turkish one (`title`)."""
+    """Something with its own name in the table (`code`) and perhaps a Turkish one (`title`).
+
+    It equals the text of either, so that a template can test for a column by name.
+    """
 
     code: str
     title: str = ""
@@ -20,6 +23,15 @@ class Name:
     @property
     def text(self) -> str:
         return self.title or self.code
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __eq__(self, other: object) -> bool:
+        return self.code == other.code if isinstance(other, Name) else other in (self.code, self.text)
+
+    def __hash__(self) -> int:
+        return hash(self.code)
 
 
 class About(NamedTuple):

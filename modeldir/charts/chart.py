@@ -10,6 +10,7 @@ from modeldir.values import Name
 KINDS = ("bars", "dots", "histogram", "lines", "rank_shift", "waterfall")
 # Starts every id in a drawing, until the chart's place on a page gives it a unique prefix.
 ID_PREFIX = "chart-id-"
+_ONE_ITEM_A_POINT = ("labels", "values", "x", "left", "right", "low", "high")
 
 
 class Chart(NamedTuple):
@@ -46,4 +47,12 @@ def make_chart(kind: str, arguments: Mapping[str, Any], plain: Callable[[str], s
             return [simplified(item) for item in value]
         raise Refusal(f"a chart cannot show a {type(value).__name__}. Pick a field with |map(attribute=...).")
 
-    return Chart(kind, simplified(arguments))
+    data = simplified(arguments)
+    parallel = [data[name] for name in _ONE_ITEM_A_POINT if name in data] + [
+        *dict(data.get("series", {})).values()
+    ]
+    if len(sizes := {len(items) for items in parallel}) > 1:
+        raise Refusal(
+            f"this chart's labels and values differ in number ({', '.join(map(str, sorted(sizes)))})."
+        )
+    return Chart(kind, data)

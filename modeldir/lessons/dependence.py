@@ -21,6 +21,7 @@ CURVES_DRAWN = 40
 POINTS_LISTED = 5
 BANDS = 10
 QUANTILES = (0.1, 0.5, 0.9)
+Grid = Annotated[Floats, "ızgara", None]
 Change = Annotated[float, "ızgaranın ilk ve son noktası arasındaki olasılık farkı", 3]
 
 
@@ -64,7 +65,7 @@ class Strongest:
 
     along: Name
     held: Name
-    grid: Floats
+    grid: Grid
     slices: list[Slice]
     gap: Annotated[float, "iki değişim arasındaki fark", 3]
     product_is: Name | None
@@ -82,7 +83,7 @@ class Related:
     real_share: Annotated[float, "gerçek sınama kayıtlarından aralığın dışında kalanların payı", 3]
     local_share: Annotated[float, "birikimli etkinin kayıtlarından aralığın dışında kalanların payı", 3]
     broken: Annotated[int | None, "türetilmiş sütunun tanımını bozan yapay kayıt sayısı"]
-    grid: Floats
+    grid: Grid
     dependence: Floats
     accumulated: Floats
     dependence_change: Annotated[float, "kısmi bağımlılıktaki toplam değişim", 3]
@@ -107,7 +108,7 @@ class Findings:
     is_number: bool
     has_many_values: bool
     is_trimmed: bool
-    grid: Floats
+    grid: Grid
     points: list[Point]
     curve: Floats
     drawn: Floats

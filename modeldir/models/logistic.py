@@ -36,7 +36,8 @@ class Logistic:
 
 def standardise(x: Floats) -> tuple[Floats, Floats, Floats]:
     """A column of ones followed by the standardised columns, with their means and scales."""
-    mean, scale = x.mean(axis=0), np.maximum(x.std(axis=0), 1e-9)
+    # Only a constant column gets the floor, so that results do not depend on units.
+    mean, scale = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1e-9)
     design = np.ones((len(x), x.shape[1] + 1), order="F")
     np.subtract(x, mean, out=design[:, 1:])
     design[:, 1:] /= scale

@@ -1,6 +1,7 @@
 """Runs lesson modules and reads their code, only when the cache does not have the result."""
 
 import contextlib
+import copy
 import importlib
 import sys
 import traceback
@@ -75,6 +76,8 @@ class Analysis:
         self.progress(f"computing {name}")
         if name not in own:
             return to_plain(importlib.import_module(f"modeldir.lessons.{name}").find(study))
+        # A copy, so that changing an array in place cannot reach the other lessons.
+        study = copy.deepcopy(study)
         with self._authors_code():
             module = importlib.import_module(name)
             if Path(getattr(module, "__file__", "")).parent != self.course.modules:

@@ -31,7 +31,7 @@ def markdown_of(text: str, parts: Parts) -> str:
         return filled
 
     def filled_in(line: str) -> str:
-        indent, in_table = line[: len(line) - len(line.lstrip(" "))], line.lstrip().startswith("|")
+        indent, in_table = line[: len(line) - len(line.lstrip(" >"))], line.lstrip().startswith("|")
 
         def written(match: re.Match[str]) -> str:
             form = getattr(parts[int(match[1])], "markdown", "").replace("\n", "\n" + indent)

@@ -14,7 +14,9 @@ from modeldir.publish.pieces import Piece, link_piece, token
 from modeldir.turkish.suffixes import ANY_ENDING, apostrophe_suffix
 
 _TYPED_LINK = re.compile(
-    r"""\]\(<?([^)\s>]*)|^\[[^\]]+\]: *(\S+)|\b(?:href|src)=["']([^"']*)""", re.MULTILINE
+    r"""(?P<image>!)?\[[^\]]*\]\((?:<(?P<spaced>[^>]*)>|(?P<plain>[^)\s]*))|^\[(?!\^)[^\]]+\]: *(?P<named>\S+)"""
+    r"""|\b(?:href|(?P<source>src))=["'](?P<quoted>[^"']*)""",
+    re.MULTILINE,
 )
 _NOT_RUNNING_TEXT = re.compile(r"^[#|].*$|!?\[[^\]]*\]\([^)]*\)|<a .*?</a>|<[^<>]+>", re.MULTILINE)
 ASSETS = "assets/"
@@ -32,25 +34,32 @@ class Linker:
     def problems(self, draft: Draft) -> Iterator[Problem]:
         """References and typed links that lead nowhere."""
         for part in draft.parts:
-            if isinstance(part, Reference) and (
-                complaint := self._dead_end(*self._place(draft, part.target))
-            ):
-                yield Problem(part.file, part.line, complaint)
+            if isinstance(part, Reference):
+                try:
+                    if complaint := self._dead_end(*self._place(draft, part.target)):
+                        yield Problem(part.file, part.line, complaint)
+                    else:
+                        self.resolved(draft, part)
+                except ValueError as error:
+                    yield Problem(part.file, part.line, str(error))
         has_links = any(sign in draft.text for sign in ("]", "="))
         for match in _TYPED_LINK.finditer(draft.text) if has_links else ():
-            typed = match[1] or match[2] or match[3] or ""
-            path, _, anchor = unquote(draft.plain(typed) if "\ue000" in typed else typed).partition("#")
-            if re.match(r"[a-zA-Z][\w+.-]*:", path) or (
-                path.startswith(ASSETS) and path in self.course.templates
-            ):
-                continue
-            slug = re.sub(r"^\./|\.(?:md|html)$", "", path) or draft.source.slug
-            is_page = not path or path.endswith((".md", ".html"))
-            hint = "Link to a page as slug.md, or to a file of templates/assets/ as assets/name."
-            if complaint := self._dead_end(slug, anchor) if is_page else f"there is no file '{path}'. {hint}":
-                template = self.course.template_text(draft.source.template)
-                line = template.count("\n", 0, max(template.find(typed), 0)) + 1
+            typed = next(filter(None, match.group("spaced", "plain", "named", "quoted")), "")
+            target = unquote(draft.plain(typed) if "\ue000" in typed else typed).removeprefix("./")
+            if complaint := self._bad_link(draft, target, is_loaded=bool(match["image"] or match["source"])):
+                line = self.course.line_of(draft.source.template, typed)
                 yield Problem(f"templates/{draft.source.template}", line, complaint)
+
+    def _bad_link(self, draft: Draft, target: str, is_loaded: bool) -> str:
+        path, _, anchor = target.partition("#")
+        if re.match(r"[a-zA-Z][\w+.-]*:|//", path):
+            is_remote = is_loaded and not path.startswith("data:")
+            return is_remote * f"'{path}' would not load offline. Put the file in templates/assets/."
+        if not path or (path.endswith((".md", ".html")) and not path.startswith(ASSETS)):
+            return self._dead_end(path.rpartition(".")[0] or draft.source.slug, anchor)
+        if path.startswith(ASSETS) and path in self.course.templates:
+            return ""
+        return f"there is no file '{path}'. Link to a page as slug.md, or to templates/assets/x as assets/x."
 
     def resolved(self, draft: Draft, part: Part) -> Piece | Heading | PlacedChart:
         own = draft.source.slug

@@ -55,7 +55,8 @@ def study_call(settings: Settings) -> str:
     given = {name: changed_settings(getattr(settings, name), getattr(Settings(), name)) for name in sections}
     given["course"]["seed"] = settings.course.seed
     if settings.data.file:
-        given["data"]["file"] = f"tablo{Path(settings.data.file).suffix}"
+        ending = Path(settings.data.file).suffix.lower()
+        given["data"]["file"] = f"tablo{ending if ending in ('.tsv', '.xlsx') else '.csv'}"
     arguments = [
         f"{section}={pformat(kept, width=64, sort_dicts=False)}"
         for section, values in given.items()

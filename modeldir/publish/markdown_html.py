@@ -6,10 +6,22 @@ from functools import cache
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
+from markdown.blockprocessors import HashHeaderProcessor
+from markdown.extensions import Extension
+from markdown.extensions.sane_lists import SaneListExtension
+from markdown.extensions.tables import TableExtension
+from markdown.inlinepatterns import SimpleTagInlineProcessor
 from markdown.treeprocessors import Treeprocessor
 
+from modeldir.publish.commonmark import with_strict_lists
 from modeldir.publish.draft import Heading, Part
 from modeldir.publish.pieces import TOKEN
+
+
+class _SpacedHeading(HashHeaderProcessor):
+    """Without the space, "#etiket" is text."""
+
+    RE = re.compile(r"(?:^|\n)(?P<level>#{1,6}) (?P<header>.*?)(?: #+)?(?:\n|$)")
 
 
 class _Finish(Treeprocessor):
@@ -40,13 +52,8 @@ def _finish_table(table: Element) -> None:
     for section in table:
         for row in section:
             for place, cell in enumerate(row):
-                if (
-                    align := cell.attrib.pop("style", "")
-                    .removeprefix("text-align: ")
-                    .rstrip(";")
-                    .replace("left", "")
-                ):
-                    cell.set("class", align)
+                if align := re.search("right|center", cell.attrib.pop("style", "")):
+                    cell.set("class", align[0])
                 if section.tag == "thead" or place == 0:
                     cell.tag = "th"
                     cell.set("scope", "col" if section.tag == "thead" else "row")
@@ -58,17 +65,22 @@ def _finish_table(table: Element) -> None:
 
 
 @cache
-def _converter() -> tuple[Markdown, _Finish]:
-    from markdown.extensions.sane_lists import SaneListExtension
-    from markdown.extensions.tables import TableExtension
+def _converter(has_footnotes: bool) -> tuple[Markdown, _Finish]:
+    """As near to GitHub's Markdown as settings can bring it."""
+    extensions: list[Extension] = [TableExtension(), SaneListExtension()]
+    if has_footnotes:
+        from markdown.extensions.footnotes import FootnoteExtension
 
-    converter = Markdown(extensions=[TableExtension(), SaneListExtension()], output_format="xhtml")
+        extensions.append(FootnoteExtension(SEPARATOR="-", BACKLINK_TITLE="Metne dön", BACKLINK_TEXT="↩"))
+    converter = Markdown(extensions=extensions, output_format="xhtml")
+    converter.inlinePatterns.register(SimpleTagInlineProcessor("(~~)(.+?)~~", "del"), "struck", 55)
+    converter.parser.blockprocessors.register(_SpacedHeading(converter.parser), "hashheader", 70)
     finish = _Finish(converter)
     converter.treeprocessors.register(finish, "finish", 5)
     return converter, finish
 
 
 def convert(text: str, parts: Sequence[Part]) -> str:
-    converter, finish = _converter()
+    converter, finish = _converter("[^" in text)
     finish.parts = parts
-    return converter.reset().convert(text)
+    return converter.reset().convert(with_strict_lists(text))

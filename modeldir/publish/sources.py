@@ -16,6 +16,8 @@ def page_sources(course: Course) -> list[Source]:
     sources: list[Source] = []
     problems = []
     for name in sorted(course.templates):
+        if re.fullmatch(r"lessons/[0-9][^/]*\.(?:md|(?<!\.md\.)j2|md\.j2\.txt)", name):
+            problems.append(Problem(f"templates/{name}", 1, "a lesson's name ends in .md.j2. Rename it."))
         if not (page := _PAGE.fullmatch(name)):
             continue
         lesson = re.fullmatch(r"0*([1-9][0-9]*)-(.+)", page[2]) if page[1] else None

@@ -36,9 +36,8 @@ def needed_digits(value: float) -> int:
 
 
 def format_cell(value: float) -> str:
-    """A value from a table, in full. Four digits are not grouped, as they may be a year."""
-    text = format_number(value, needed_digits(value))
-    return text.replace(".", "") if abs(value) < 10_000 else text
+    """A value from a table, in full and not grouped, as it may be a year or a code."""
+    return format_number(value, needed_digits(value)).replace(".", "")
 
 
 def number_words(number: int) -> str:

@@ -16,6 +16,8 @@ _AFTER_IKI = re.compile(
     r"|y[ie]|nin|yle|de(?:n|ki)?|(?<=[rkz])(?:e|in|le))?(?:[dt]ir|yse|ydi)?"
 )
 _HIGH_VOWEL = dict(zip("aâıoueiîöüû", "ıııuuiiiüüu", strict=True))
+_ABBREVIATION = re.compile(r"\b[A-ZÇĞİÖŞÜ]{2,}$")
+_NEVER_POSSESSIVE = ("iki", "altı", "yedi", "yirmi", "aynı")
 _VOICELESS = "çfhkpsşt"
 _SOFTENED = {"p": "b", "ç": "c", "k": "ğ"}
 # The accusative shows a word's irregular stem and harmony.
@@ -51,12 +53,12 @@ def add_suffix(text: str, suffix: str, accusative: str = "") -> str:
     or compound noun, pass its `accusative` ("kaydı", "kredi kartını").
     """
     _check(suffix)
-    if text[-1:].isdigit():
+    if text[-1:].isdigit() or (not accusative and _ABBREVIATION.search(text)):
         return text + apostrophe_suffix(text, suffix)
     word = lower(text).rsplit(" ", 1)[-1]
     if not accusative and word in _ACCUSATIVES:
         accusative = text[: -len(word) + 1] + _ACCUSATIVES[word][1:]
-    if accusative[:-1] == text + "n":
+    if accusative[:-1] == text + "n" or (not accusative and _is_compound(text, suffix)):
         return _compound(text, suffix)
     ending = _ending(word, suffix, accusative[-1:])
     if ending[0] not in _HIGH_VOWEL:
@@ -71,6 +73,8 @@ def add_suffix(text: str, suffix: str, accusative: str = "") -> str:
 def apostrophe_suffix(text: str, suffix: str) -> str:
     """The apostrophe and suffix alone, for a number or a name whose spelling must not change."""
     _check(suffix)
+    if _is_compound(text, suffix) and not suffix.startswith("ler"):
+        return APOSTROPHE + _compound(text, suffix).removeprefix(text)
     return APOSTROPHE + _ending(_last_word_spoken(text), suffix)
 
 
@@ -85,7 +89,25 @@ def _check(suffix: str) -> None:
 def _last_word_spoken(text: str) -> str:
     if number := re.search(r"(?:\d{1,3}(?:\.\d{3})+|\d+)$", text):
         return number_words(int(number[0].replace(".", "")[-21:])).rsplit(" ", 1)[-1]
-    return lower(text)
+    # An abbreviation that cannot be said as a word is spelt out, and every consonant's name ends in e.
+    letters = _ABBREVIATION.search(text)
+    is_spelt = letters and (len(letters[0]) < 4 or not any(c in _HIGH_VOWEL for c in lower(letters[0])))
+    return lower(text) + ("e" if is_spelt and lower(text)[-1] not in _HIGH_VOWEL else "")
+
+
+def _is_compound(text: str, suffix: str) -> bool:
+    """Whether a phrase ends in a possessive, as "dönem sayısı" does, where that changes the suffix."""
+    *before, word = lower(text).split(" ")
+    if not before or not re.fullmatch(r"[^\W\d]+[ıiuü]", word) or not re.match("y[ie]$|de|si|ler", suffix):
+        return False
+    if word in _NEVER_POSSESSIVE or re.search("l[ıiuü]$", word):
+        return False
+    if re.search("[aeıioöuü][sğ].$|l[ae]r.$", word):
+        return True
+    raise ValueError(
+        f"'{text}' may be a compound (kartında) or not (müşteride), so its suffix is unknown. Put a noun "
+        "after it, such as sütunu or dersi; for the row's word, set row_accusative in course.toml."
+    )
 
 
 def _compound(text: str, suffix: str) -> str:

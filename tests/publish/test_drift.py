@@ -26,7 +26,7 @@ AT = "templates/lessons/01-ders.md.j2:"
         ("{% if true %}a{% elif false %}b{% else %}yedi kayıt{% endif %}", 'typed count "yedi"'),
         ('{{ "252 kayıt" }}', 'typed figure "252"'),
         ("{{ 0.8016|num }}", 'typed figure "0.8016"'),
-        ("{% set n = 4 %}{{ n|words }}", 'typed figure "n"'),
+        ("{% set n = 4 %}{{ n|words }}", 'typed figure "n, set to a typed number"'),
         ('{{ trend(model.baseline, model.dogruluk, rose="dört puan") }}', 'typed count "dört"'),
         ("Dört sütunun kayıp artışı eksidir.", '{{ lit("Dört") }}'),
         ("on iki sütunun onunda", 'typed count "onunda"'),
@@ -38,6 +38,19 @@ AT = "templates/lessons/01-ders.md.j2:"
         ("{{ model.negatives|words }}te", "depends on the value"),
         ("{% if true %}{{ model.negatives }}{% endif %}'ten", "depends on the value"),
         ("`{{ model.negatives }}`'ten", "depends on the value"),
+        ("[{{ model.negatives }}](#ders)'ten", "depends on the value"),
+        ("<b>{{ model.negatives }}</b>´ten", "depends on the value"),
+        ('{{ "Hepsi eksi" }}', "{% claim condition %}"),
+        ('{% set x = "Önem artıyor" %}', "{% claim condition %}"),
+        ("Oynaklık **en** büyük sütundur.", "{% claim condition %}"),
+        ("Hiçbir sütun eksi değil.", "{% claim condition %}"),
+        ("Yüzde onu eksidir.", "typed count"),
+        ("$p = {{ model.dogruluk|num }}$", "is not templated"),
+        ('{{ charts.bars(labels=["a"], values=[0.8], axis="x") }}', "typed figures in `values`"),
+        ('{{ charts.bars(labels=["a"], values=model.weights, axis="x") }}', "differ in number (1, 2)"),
+        ("| a | b |\n|--|--|\n| c | d | e |", "more cells than its header"),
+        ("![a](https://example.org/a.png)", "would not load offline"),
+        ('{{ "kredi kartı"|ek("de") }}', "may be a compound"),
         ("{{ model.negatives }} de", "|also"),
         ('{{ model.negatives|ek("tan") }}', "as it would follow 'iki'"),
         ("{{ model.dogruluk }}", "|num"),
@@ -94,6 +107,8 @@ def test_refused(folder, typed, complaint):
     [
         "Eşiğin altında, onun yüzünden, bu yüzden bir ya da iki ondalık; ona yüzde olarak.",
         "1. bir\n2. iki",
+        "<https://example.org/2020/a> [b](https://example.org/A_(b)_2) <!-- 3 -->",
+        "Beşeri bilimler, yüz tanıma, F1 skoru ve en küçük kareler yöntemi konudur.",
         "[bağlantı](https://example.org/2024/05) `x[3]` $x^2$",
         "Kazancı en büyük olan kural seçilir. Doğruluk artıyor mu?",
     ],
@@ -119,6 +134,9 @@ def test_not_counts_or_claims(folder, typed):
             "{% macro m() %}{{ v }}{% endmacro %}{% set v = 'a' %}\n## B\n{% set v = 'b' %}{{ m() }}",
             '<a id="b"></a>\n\n## B\n\nb',
         ),
+        ('{{ row|replace("a", "A") }} {{ row == "abone" and "eşit" }} {{ lit(0.05) }}', "Abone eşit 0,05"),
+        ('{{ ["iğne", "dam", "ışık", "çay"]|sort|join(" ") }}', "çay dam ışık iğne"),
+        ('{{ "dönem sayısı"|ek("de") }} {{ "İzmir"|ek("de", proper=true) }}', "dönem sayısında İzmir’de"),
         ("{{ model.negatives|also }}", "3 de"),
         ("{% if true %}\nbir\n{% endif %}\n{% if true %}iki{% endif %}\nson", "bir\niki\nson"),
     ],
@@ -181,3 +199,14 @@ def test_a_build_says_which_values_and_claims_changed(folder):
 def test_a_mistake_in_the_authors_module_names_its_place(folder, module, message):
     folder.write("lessons/deneme.py", module)
     assert message in folder.refusal("{{ model.dogruluk|num }}")
+
+
+def test_an_authors_module_cannot_change_another_lessons_study(folder):
+    folder.write("lessons/deneme.py", "def find(study):\n    study.test.x[:] = 0\n    return 0\n")
+    assert folder.markdown('{{ findings("importance").columns[0].increase|num }}') == "0,1332"
+
+
+@pytest.mark.parametrize("name", ["07-x.md", "07-x.j2", "x.md.j2", "01-ikiz.md.j2"])
+def test_a_misnamed_lesson_is_refused(folder, name):
+    folder.write(f"templates/lessons/{name}", "# X")
+    assert f"templates/lessons/{name}" in folder.refusal("Metin.")

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
@@ -140,3 +141,39 @@ def test_a_glossary_term_is_linked_at_its_first_use_in_running_text(folder):
         "Çaylak, [karşıt örneğin](sozluk.md#karsit-ornek) [ızgarasında](sozluk.md#izgara). Izgara."
     )
     assert re.findall('<dt id="([^"]+)', folder.read("sozluk.html")) == ["cay", "izgara", "karsit-ornek"]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "- a\n  - b\n    - c\n- d",
+        "1. adım\n   - alt\n2. son",
+        "Liste şöyle:\n- a\n- b",
+        "- a\n\n  devam\n- b\n\nSon.",
+        "1. a\n\n   ```\n   kod\n   ```\n\n1. b",
+        '> Alıntı:\n> ```python\n> a = f"{{n}}"\n> ```\n> Son.',
+        "#etiket ~~eski~~",
+        "Başlık\n------\n\nMetin.",
+    ],
+)
+def test_the_page_has_the_structure_that_a_commonmark_viewer_shows(folder, typed):
+    def outline(html):
+        bare = re.sub(r'<a [^>]*>#?</a>|<!--.*?-->|</?(?:p|div|span)\b[^>]*>|(?<=\w) \w+="[^"]*"', "", html)
+        return "".join(bare.replace("del>", "s>").replace("&quot;", '"').split())
+
+    folder.markdown(typed)
+    viewer = MarkdownIt().enable("strikethrough")
+    assert outline(viewer.render(typed)) in outline(folder.read("ders.html"))
+    assert outline(viewer.render(typed)) in outline(viewer.render(folder.read("ders.md")))
+
+
+def test_footnotes_and_assets(folder):
+    folder.write("templates/assets/şekil a.png", b"png")
+    folder.markdown("Metin.[^1] ![r](<./assets/şekil a.png>)\n\n[^1]: Açıklama.")
+    assert '<li id="fn-1">' in folder.read("ders.html")
+    assert (folder.site / "assets/şekil a.png").read_bytes() == b"png"
+
+
+def test_decomposed_letters_in_settings_keep_vowel_harmony(folder):
+    folder.write("course.toml", unicodedata.normalize("NFD", '[subscribers]\nrow = "gözlük"'))
+    assert folder.markdown('{{ row|ek("yi") }}') == "gözlüğü"

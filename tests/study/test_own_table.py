@@ -105,3 +105,18 @@ def test_too_many_indicator_columns_are_refused(tmp_path):
     table = {f"c{n}": rng.choice([f"k{k}" for k in "abcdefghijkl"], 900) for n in range(45)}
     with pytest.raises(Refusal, match="540 model columns; the limit is 500"):
         study_of(write_table(tmp_path / "t.csv", table | {"hedef": rng.integers(0, 2, 900)}))
+
+
+def test_results_do_not_depend_on_a_columns_unit(tmp_path):
+    table = numbers(np.random.default_rng(0), 3, 300)
+    usual = study_of(write_table(tmp_path / "a.csv", table))
+    tiny = study_of(write_table(tmp_path / "b.csv", table | {"x0": table["x0"] * 1e-11}))
+    assert tiny.linear.weights == pytest.approx(usual.linear.weights, abs=1e-9)
+    assert tiny.wide.logit(tiny.test.x) == pytest.approx(usual.wide.logit(usual.test.x), abs=1e-7)
+
+
+def test_people_are_left_out_even_with_many_rows_each(tmp_path):
+    rng = np.random.default_rng(0)
+    people = [f"{first} {last}" for first in ("Ayşe", "Ali", "Can") for last in ("Kaya", "Kurt", "Öz")]
+    repeated = {"hasta_no": rng.choice(rng.integers(10**4, 10**5, 20), 600), "hasta": rng.choice(people, 600)}
+    assert study_of(write_table(tmp_path / "t.csv", numbers(rng, 1, 600) | repeated)).train.columns == ("x0",)

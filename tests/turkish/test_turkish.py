@@ -78,6 +78,19 @@ def test_a_compound_noun_inflects_from_its_accusative():
     )
 
 
+def test_compounds_and_abbreviations():
+    cases = [
+        ("hane büyüklüğü", "yi"),
+        ("doğu bölgesi", "de"),
+        ("on altı", "de"),
+        ("TL", "ye"),
+        ("NATO", "nin"),
+    ]
+    written = [turkish.add_suffix(*case) for case in cases]
+    assert written == ["hane büyüklüğünü", "doğu bölgesinde", "on altıda", "TL’ye", "NATO’nun"]
+    assert turkish.add_suffix("yeni müşteri", "de", "yeni müşteriyi") == "yeni müşteride"
+
+
 def test_an_unknown_suffix_is_refused():
     with pytest.raises(ValueError, match="as it would follow 'iki'"):
         turkish.add_suffix("5", "dan")

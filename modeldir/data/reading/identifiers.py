@@ -20,6 +20,13 @@ _PERSON_NAME = re.compile(
     rf"(({_PERSON}|first|last|full|anne|baba)-?)?"
     r"(adi?|isim|ismi|name|surname|((adi?|isim)-?(ve-)?)?soy(adi?|isim))"
 )
+_PERSON_NUMBER = re.compile(
+    rf"({_PERSON}|protokol|dosya|tc|kimlik|tc-?kimlik|sicil)-?(id|no|nr|num|number|numara|numarasi|kodu?|code)|tckn"
+)
+_FULL_NAME = r"^\p{Lu}[\pL.]+( \p{Lu}[\pL.]+){1,3}$"
+_NAMES_PEOPLE = re.compile(
+    rf"{_PERSON}|doktor|hekim|ogretmen|temsilci|satici|doctor|teacher|agent|person|owner"
+)
 _IDENTIFIER_NAME = re.compile(
     r"(.*-)?(id|uid|uuid|no|nr|num|number|numara|numarasi|kod|kodu|code|key|tc|tckn|vkn|kimlik|sicil|ssn|iban"
     r"|tel|telefon|telefonu|phone|gsm|ticket|bilet|zip|postcode|adi|ismi|name|adres|adresi|address)"
@@ -31,7 +38,7 @@ _CONTACT = r"\S@\S+\.\w|^https?://|^www\.|^\+?\(?(?:\d[\s().-]{0,2}){10,}$"
 def named_as_identifier(name: str, distinct: int, rows: int) -> bool:
     """The name says so and the values are many: 'phone' may also be a yes or a no."""
     words = slugify(re.sub(r"(?<=[a-zçğıöşü])(?=[A-ZİÇĞÖŞÜ])", " ", name))
-    if _PERSON_NAME.fullmatch(words):
+    if _PERSON_NAME.fullmatch(words) or _PERSON_NUMBER.fullmatch(words):
         return distinct > _FEW_REPEATS
     if name.startswith(UNNAMED) or name == "#":
         return distinct == rows
@@ -79,6 +86,8 @@ def why_not_categories(
     if mostly(DATE):
         return "date"
     if mostly(_CONTACT) or named_as_identifier(name, len(levels), rows):
+        return "identifier"
+    if len(levels) > _FEW_REPEATS and _NAMES_PEOPLE.fullmatch(slugify(name)) and mostly(_FULL_NAME):
         return "identifier"
     if len(levels) < min(15, rows):
         return None

@@ -25,6 +25,7 @@ from modeldir.publish.draft import Draft, Excerpt, Reference, Source
 from modeldir.publish.pieces import CODE_SPAN
 from modeldir.values import Record
 
+_TABLE = re.compile(r"\n\|.*\n\|[-:| ]+(?:\n\|.*)+")
 _APOSTROPHE = re.compile(r"['‘](?<=[\w*)\ue001].)(?=[^\W\d])")
 
 
@@ -91,11 +92,26 @@ class Drafter(BaseLoader):
                 draft.problems.append(Problem(*places[-1], f"{cause}{error}"))
         else:
             anchor_headings(draft)
+            draft.problems += self._overfull_rows(draft)
             draft.problems += claims.hidden_differences(current)
             reported = {problem[:2] for problem in draft.problems}
             unknown = misspelt([(before, section.names) for before, section in compiled.sections], variables)
             draft.problems += [Problem(file, *found) for found in unknown if (file, found[0]) not in reported]
         return draft
+
+    def _overfull_rows(self, draft: Draft) -> list[Problem]:
+        """Markdown would silently drop the cells of a row that its header has no room for."""
+        problems = []
+        for table in _TABLE.finditer(draft.text):
+            header, *rows = table[0].strip().splitlines()
+            widths = [len(re.findall(r"(?<!\\)\|", row.strip().strip("|"))) for row in (header, *rows)]
+            if max(widths) > widths[0]:
+                line = self.course.line_of(draft.source.template, header.partition("\ue000")[0])
+                complaint = (
+                    "a row of this table has more cells than its header. Write \\| for a bar in a cell."
+                )
+                problems.append(Problem(f"templates/{draft.source.template}", line, complaint))
+        return problems
 
 
 def compiled_ahead(name: str, text: str) -> Entries:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from html import escape
+from operator import attrgetter
 from typing import Any
 
 from jinja2 import Undefined
@@ -148,8 +149,8 @@ def quoted(value: Any) -> Markup:
     return Markup(f"“{text(value.text if isinstance(value, Name) else value)}”")
 
 
-def ek(value: Any, suffix: str) -> Markup:
-    """The value with a Turkish suffix, given as it would follow "iki"."""
+def ek(value: Any, suffix: str, proper: bool = False) -> Markup:
+    """The value with a Turkish suffix, given as it would follow "iki". A `proper` noun takes an apostrophe."""
     shown = num(value) if isinstance(value, float) else text(value)
     if not suffix:
         return shown
@@ -162,7 +163,7 @@ def ek(value: Any, suffix: str) -> Markup:
             return Markup(f"{shown[: last.start()]}{draft.add(part._replace(suffix=suffix))}{last[2]}")
         if not (last and isinstance(part, Piece)):
             return Markup(turkish.add_suffix(str(shown), suffix))
-        if last[2] or part.markdown.endswith("`") or not part.plain[-1:].isalpha():
+        if proper or last[2] or part.markdown.endswith("`") or not part.plain[-1:].isalpha():
             return Markup(f"{shown}{apostrophe_suffix(part.plain, suffix)}")
         accusative = value.accusative if isinstance(value, Name) else ""
         inflected = _reworded(part, lambda plain: turkish.add_suffix(plain, suffix, accusative))
@@ -202,6 +203,16 @@ def listed(values: Iterable[Any], last: str = "ve", most: int = LONGEST_LIST, re
 
 def join(values: Iterable[Any], separator: str = "") -> Markup:
     return Markup(str(text(separator)).join(map(text, values)))
+
+
+def sort(items: Iterable[Any], reverse: bool = False, attribute: str = "") -> list[Any]:
+    """Text and names go in Turkish alphabetical order."""
+
+    def key(item: Any) -> Any:
+        value = attrgetter(attribute)(item) if attribute else item
+        return turkish.sort_key(str(value)) if isinstance(value, str | Name) else value
+
+    return sorted(items, key=key, reverse=reverse)
 
 
 def _number(value: Any) -> Any:
@@ -268,5 +279,6 @@ FILTERS: dict[str, Callable[..., Any]] = {
     "lower": lambda value: _recased(text(value), turkish.lower),
     "listed": listed,
     "join": join,
-    "string": text,
+    "sort": sort,
+    **dict.fromkeys(("string", "e", "escape", "forceescape"), text),
 }

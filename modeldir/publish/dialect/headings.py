@@ -10,6 +10,7 @@ from modeldir.publish.dialect.blocks import claim_anchor
 from modeldir.publish.dialect.page import page
 from modeldir.publish.draft import Draft, Heading
 
+_UNDERLINED = re.compile(r"\n\n([^\s#|>-][^\n]*)\n(={2,}|-{2,}) *$", re.MULTILINE)
 _HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)[ \t]*(?:\ue002([^\ue003]+)\ue003)?[ \t]*$", re.MULTILINE)
 
 
@@ -34,7 +35,8 @@ def anchor_headings(draft: Draft) -> None:
         draft.headings.append(Heading(len(match[1]), anchor, words))
         return f"\n{match[1]} {draft.add(draft.headings[-1])}{match[2]}\n"
 
-    draft.text = _HEADING.sub(anchored, draft.text)
+    hashed = _UNDERLINED.sub(lambda m: f"\n\n{'#' if m[2][0] == '=' else '##'} {m[1]}", f"\n\n{draft.text}")
+    draft.text = _HEADING.sub(anchored, hashed)
     file = f"templates/{draft.source.template}"
     titles = [heading.text for heading in draft.headings if heading.level == 1]
     if len(titles) != 1:

@@ -13,6 +13,7 @@ VERBATIM = {"lit", "_fence", "_code", "_math", "_display_math", "_anchor"}
 # Their arguments are names, which no reader sees.
 _TAKE_NAMES = VERBATIM | {"ref", "has", "findings", "listing", "script", "_figure", "_table", "_assumption"}
 _TAKE_NAMES |= {"_excerpt"}
+_CHART_DATA = {"values", "series", "counts", "left", "right", "low", "high", "behind"}
 _FILTERS_WITH_PROSE = {"join", "default", "d", "replace", "listed"}
 
 
@@ -63,6 +64,7 @@ class _Prose:
         for child in node.iter_child_nodes():
             if isinstance(child, nodes.Expr):
                 self.check_strings(child)
+                self.check_bare_string(child, guarded)
         is_branch = isinstance(node, nodes.If | nodes.For)
         for field in ("body", "elif_", "else_"):
             if body := getattr(node, field, None):
@@ -80,17 +82,27 @@ class _Prose:
             return
         self.add(CONSTANT if called_name(node) in VERBATIM else VALUE, node.lineno, guarded)
         self.check_strings(node)
+        self.check_bare_string(node, guarded)
         if (typed := _typed_number(node, self.constants)) is not None:
             complaint = (
                 f'typed figure "{typed}". Show a computed value, or mark a true constant with lit("...").'
             )
             self.complaints.append((node.lineno, complaint))
 
+    def check_bare_string(self, node: nodes.Node, guarded: bool) -> None:
+        """Quoted text that no helper or inline `if` chooses is as unconditional as prose."""
+        if not guarded and isinstance(node, nodes.Const) and isinstance(node.value, str):
+            self.complaints += [(node.lineno, complaint) for _, complaint in untied_claims(f"{node.value}.")]
+
     def check_strings(self, node: nodes.Node) -> None:
         """Quoted text in an expression may reach the page too."""
         children: Iterable[nodes.Node] = node.iter_child_nodes()
         if isinstance(node, nodes.Const) and isinstance(node.value, str):
             self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(node.value)]
+        elif isinstance(node, nodes.Keyword) and node.key in _CHART_DATA and _has_typed_numbers(node.value):
+            self.complaints.append(
+                (node.value.lineno, f"typed figures in `{node.key}`. Chart computed values.")
+            )
         elif _formats_a_string(node):
             complaint = "Python's string formatting skips the Turkish rules. Use |num, and join text with ~."
             self.complaints.append((node.lineno, complaint))
@@ -105,6 +117,15 @@ class _Prose:
             self.complaints += [(node.lineno, complaint) for _, complaint in typed_figures(joined)]
         for child in children:
             self.check_strings(child)
+
+
+def _has_typed_numbers(node: nodes.Node) -> bool:
+    is_literal = isinstance(node, nodes.List | nodes.Tuple | nodes.Dict | nodes.Pair)
+    return (
+        any(map(_has_typed_numbers, node.iter_child_nodes()))
+        if is_literal
+        else _typed_number(node, set()) is not None
+    )
 
 
 def _formats_a_string(node: nodes.Node) -> bool:
@@ -128,7 +149,7 @@ def _typed_number(node: nodes.Node | None, constants: Set[str]) -> object:
     if isinstance(node, nodes.Const):
         return node.value if type(node.value) in (int, float) else None
     if isinstance(node, nodes.Name):
-        return node.name if node.name in constants else None
+        return f"{node.name}, set to a typed number" if node.name in constants else None
     if isinstance(node, nodes.Filter | nodes.UnaryExpr):
         return _typed_number(node.node, constants)
     if isinstance(node, nodes.BinExpr):

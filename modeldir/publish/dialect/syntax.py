@@ -29,8 +29,8 @@ _STATEMENT = rf"""\{{%(?:{_STRING}|[^%"']|%(?!\}}))*+%\}}|\{{\#(?:[^#]|\#(?!\}})
 _EXPRESSION = rf"""\{{\{{(?:{_STRING}|[^"'])*?\}}\}}"""
 _SPANS = re.compile(
     rf"""
-      ^(?P<indent>[ ]*)(?P<ticks>`{{3,}}|~{{3,}})[ ]*(?P<language>[^`\n]*)\n
-          (?P<fence>.*?)^[ ]*(?P=ticks)[`~]*[ \t]*$
+      ^(?P<indent>[ >]*)(?P<ticks>`{{3,}}|~{{3,}})[ ]*(?P<language>[^`\n]*)\n
+          (?P<fence>.*?)^[ >]*(?P=ticks)[`~]*[ \t]*$
     | \{{%[-+]?\s*raw\s*[-+]?%\}}.*?\{{%[-+]?\s*endraw\s*[-+]?%\}}
     | \{{\#(?P<anchor>[\w-]+)\}}(?=[ \t]*$)
     | ^[ \t]*(?P<alone>(?:(?:{_STATEMENT})[ \t]*)+)\n
@@ -124,7 +124,8 @@ def _protected(match: re.Match[str]) -> str:
         return "{{ " + f"{helper}({', '.join(map(repr, texts))})" + "\n" * match[0].count("\n") + " }}"
 
     if match["fence"] is not None:
-        code = textwrap.dedent(match["fence"]).removesuffix("\n")
+        quotes = "(?: *>)" * match["indent"].count(">")
+        code = textwrap.dedent(re.sub(f"(?m)^{quotes}", "", match["fence"])).removesuffix("\n")
         return call("_fence", code, match["language"].strip(), match["indent"])
     if match["alone"]:
         # A line of tags alone leaves no line behind. Jinja's trim_blocks would also glue prose lines together.

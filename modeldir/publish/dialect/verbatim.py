@@ -13,13 +13,14 @@ from modeldir.publish.dialect.page import page
 from modeldir.publish.fingerprint import digest
 from modeldir.publish.listings import function_source, script_source, study_call
 from modeldir.publish.pieces import Piece, block_piece, code_piece, fenced, text_piece
+from modeldir.turkish.numbers import format_cell
 
 LONGEST_OPEN_LISTING = 22
 
 
 def lit(constant: object) -> Markup:
     """Marks typed text as a true constant."""
-    return page().add(text_piece(str(constant)))
+    return page().add(text_piece(format_cell(constant) if isinstance(constant, float) else str(constant)))
 
 
 def listing(name: str) -> Markup:
@@ -37,7 +38,8 @@ def script(name: str) -> Markup:
 
 
 def fence(code: str, language: str, indent: str) -> Markup:
-    return Markup(f"\n{indent}{page().add(_listing(code, language, ''))}\n")
+    blank = indent.rstrip()
+    return Markup(f"{blank}\n{indent}{page().add(_listing(code, language, ''))}\n{blank}")
 
 
 def inline_code(typed: str) -> Markup:
@@ -102,6 +104,11 @@ def _listing(code: str, language: str, title: str) -> Piece:
 
 
 def _mathml(latex: str, display: str) -> str:
+    if re.search(r"\{\{ .* \}\}|\{\{[a-z_]\w*[.|][\w.|]+\}\}", latex):
+        raise Refusal(
+            f"${latex}$ is a formula, and is not templated. Put the value outside it; write \\$ for a dollar."
+        )
+
     def converted() -> str:
         from xml.etree.ElementTree import tostring
 

@@ -8,10 +8,12 @@ from modeldir.turkish.suffixes import ANY_ENDING
 
 # Stand-ins for what is not typed text: a computed value, a constant, and the edge of a branch.
 VALUE, CONSTANT, EDGE = "\ue010", "\ue011", "\ue012"
+_MARKUP = "\ue013"
 
 _NOT_PROSE = re.compile(
-    r"""^[ \t>]*\d+[.)](?=\s) | \]\([^)\s]* | ^\[[^\]]+\]:\ *\S+ | \]\[\w+\] | https?://[^\s<>)]+ | &\#?\w+;
-      | </?[a-zA-Z]\w* | \b(?!alt\b|title\b)[a-zA-Z-]+=(?:"[^"]*"|'[^']*')""",
+    r"""^[ \t>]*\d+[.)](?=\s) | \]\((?:<[^>]*>|(?:[^()\s]|\([^()\s]*\))*)\)? | ^\[(?!\^)[^\]]+\]:\ *\S+
+      | \]\[\w+\] | \[\^\w+\] | <?https?://[^\s<>)]+ | &\#?\w+; | <!--(?s:.*?)-->
+      | </?[a-zA-Z]\w*>? | \b(?!alt\b|title\b)[a-zA-Z-]+=(?:"[^"]*"|'[^']*') | \b[A-Z][12]\b""",
     re.VERBOSE | re.MULTILINE,
 )
 _DIGITS = re.compile(r"%?[\d¼-¾](?:[\d.,/]*\d)?")
@@ -20,26 +22,30 @@ _NUMERAL = (
     "|yüz|bin|milyon|milyar"
 )
 _COUNT = re.compile(
-    rf"\byüzde (?:bir|iki)\b(?! \w*(?:oran|değer))|\b(?:{_NUMERAL})+(?:bir|iki)?(?:[ıiuü]?nc[ıiuü]|ş?[ae]r)?"
+    rf"\byüzde (?:bir|iki|onu?)\b(?! \w*(?:oran|değer))|\b(?:{_NUMERAL})+(?:bir|iki)?(?:[ıiuü]?nc[ıiuü]|ş?[ae]r)?"
     rf"{ANY_ENDING}\b"
 )
 # Everyday words that are spelt like a numeral with a suffix.
 _OTHER_WORD = re.compile(
     r"alt(?:ın(?!cı)|ıyla)\w*|on(?:u|a|un|da|dan|daki|dadır|unla|undur|ar|ar[ıa]\w*|lar\w*)"
-    r"|yüz(?:ü(?!ncü)|e|de|le)\w*|bin(?:[ae]|ler)\w*|ellin\w*"
+    r"|yüz(?:ü(?!ncü)|e|de|le)\w*|bin(?:[ae]|ler)\w*|ellin\w*|beşer[iî]\w*"
 )
+_OTHER_PHRASE = re.compile(r"yüz (?:yüze|tanıma|ifade)|altı çiz")
 _SUFFIX = re.compile(
-    rf"{VALUE}[{EDGE}*_]*['’‘]\w+|{EDGE}['’]\w+|{VALUE}[*_]*[^\W\d_]+|{VALUE}[*_]* (?:d[ae]|m[ıiuü])\b"
+    rf"{VALUE}[{EDGE}{_MARKUP}*_]*['’‘´′]\w+|{EDGE}['’´]\w+|{VALUE}[*_]*[^\W\d_]+"
+    rf"|{VALUE}[*_]* (?:d[ae]|m[ıiuü])\b"
 )
+_VERBS = "art|azal|yüksel|düş|büyü|küçül|gerile|iyileş|kötüleş"
 _OBSERVATION = re.compile(
-    r"\b(?:(?:art|azal|yüksel|düş|büyü|küçül|gerile|geril|değiş)m?[ıiuü]?yor\w*"
-    r"|(?:art|azal|yüksel|düş|büyü|küçül|gerile)(?:m[ae])?(?:[dt][ıiuü]|m[ıiuü]şt[ıiuü]r|m[ae]kt[ae]d[ıi]r)"
-    r"|hiçbiri\w*|hepsi\w*)\b"
+    rf"\b(?:(?:{_VERBS}|geril|değiş)m?[ıiuü]?yor\w*"
+    rf"|(?:{_VERBS})(?:m[ae])?(?:[dt][ıiuü]|m[ıiuü]şt[ıiuü]r|m[ae]kt[ae]d[ıi]r)|hiçbiri\w*|hepsi\w*)\b"
 )
-# Not "en büyük olan ...", which defines, nor the set phrases "en az", "en iyi aile" and "en iyi durum".
+_ADJECTIVES = "büyü[kğ]|küçü[kğ]|yükse[kğ]|düşü[kğ]|iyi|kötü|önemli|güçlü|zayıf|başarılı|etkili|belirleyici"
+# Not "en büyük olan ...", which defines, nor set phrases such as "en küçük kareler".
 _COMPARISON = re.compile(
-    r"\b(?:(?:en|daha) (?:büyü[kğ]|küçü[kğ]|yükse[kğ]|düşü[kğ]|iyi|kötü|önemli|güçlü|zayıf)|daha (?:fazla|az))"
-    r"\w*\b(?!\s(?:olan|görünen|aile|durum))"
+    rf"\b(?:(?:(?:en|daha)\s+(?:{_ADJECTIVES})|daha\s+(?:fazla|az))\w*"
+    r"|hiçbir(?=\s[^.;]*\b(?:değil|yok)\w*\.))\b"
+    r"(?!\s(?:olan|görünen|aile|durum|kareler|bilgi|zaman|şey))"
 )
 _SENTENCE = re.compile(r"(?:[^.?!:|\n]|\n(?![\n#-]))+[.?!:]?")
 # A question, or the aorist of a general truth ("seçilir", "olmaz"), reports no result.
@@ -48,14 +54,16 @@ _NO_REPORT = re.compile(r"(?:\?|:|(?<![dt])[ıiuü]r\W*|[ae]r\W*|m[ae]z\W*)$")
 
 def typed_figures(text: str) -> Iterator[tuple[int, str]]:
     """The place of each digit, count word and suffix after a value, with the complaint."""
-    prose = _NOT_PROSE.sub(lambda match: " " * len(match[0]), text)
+    prose = _NOT_PROSE.sub(lambda match: _MARKUP * len(match[0]), text)
     for match in _DIGITS.finditer(prose):
         yield match.start(), _remedy("figure", match[0], "{{ value|num }}")
     for match in _COUNT.finditer(lower(prose)):
-        if not _OTHER_WORD.fullmatch(match[0]):
+        if not (_OTHER_WORD.fullmatch(match[0]) and " " not in match[0]) and not _OTHER_PHRASE.match(
+            match.string, match.start()
+        ):
             yield match.start(), _remedy("count", prose[match.start() : match.end()], "{{ count|words }}")
     for match in _SUFFIX.finditer(prose) if VALUE in prose or EDGE in prose else ():
-        typed = match[0].strip(f"{VALUE}{EDGE}*_")
+        typed = match[0].strip(f"{VALUE}{EDGE}{_MARKUP}*_")
         remedy = "{{ value|also }} for de/da" if typed[0] == " " else '{{ value|ek("den") }}'
         yield (
             match.end() - 1,
@@ -65,7 +73,7 @@ def typed_figures(text: str) -> Iterator[tuple[int, str]]:
 
 def untied_claims(text: str) -> Iterator[tuple[int, str]]:
     """Reports of a direction, an order or a comparison, in text that no condition guards."""
-    lowered = lower(text)
+    lowered = lower(text).replace("*", " ")
     if not (_OBSERVATION.search(lowered) or _COMPARISON.search(lowered)):
         return
     for sentence in _SENTENCE.finditer(lowered):
