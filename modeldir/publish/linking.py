@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from html import escape
+from itertools import groupby
 from urllib.parse import unquote
 
 from modeldir import turkish
@@ -18,7 +19,7 @@ _TYPED_LINK = re.compile(
     r"""|\b(?:href|(?P<source>src))=["'](?P<quoted>[^"']*)""",
     re.MULTILINE,
 )
-_NOT_RUNNING_TEXT = re.compile(r"^[#|].*$|!?\[[^\]]*\]\([^)]*\)|<a .*?</a>|<[^<>]+>", re.MULTILINE)
+_NOT_RUNNING_TEXT = re.compile(r"\n[#|].*|\[[^\]]*\]\([^)]*\)|<a .*?</a>|<[^<>]+>")
 ASSETS = "assets/"
 
 
@@ -98,12 +99,11 @@ def link_terms(text: str, parts: list[Piece | Heading | PlacedChart], terms: dic
     """Links the first use of each glossary term in running text, adding the links to `parts`."""
     if not terms:
         return text
-    spellings = {spelling: term for term in terms for spelling in _spellings(term)}
-    longest_first = (re.escape(s).replace(r"\ ", r"\s") for s in sorted(spellings, key=len, reverse=True))
+    spellings, pattern = _term_finder(tuple(terms))
     searched = _NOT_RUNNING_TEXT.sub(lambda match: "\0" * len(match[0]), turkish.lower(text))
     linked: set[Term] = set()
     bits, done = [], 0
-    for match in re.finditer(rf"\b({'|'.join(longest_first)}){ANY_ENDING}\b", searched):
+    for match in pattern.finditer(searched):
         term = spellings[" ".join(match[1].split())]
         if term not in linked:
             linked.add(term)
@@ -116,6 +116,17 @@ def link_terms(text: str, parts: list[Piece | Heading | PlacedChart], terms: dic
 
 
 @cache
+def _term_finder(terms: tuple[Term, ...]) -> tuple[dict[str, Term], re.Pattern[str]]:
+    """The longest spelling wins. Grouping by first letter spares trying every term at every word."""
+    spellings = {spelling: term for term in terms for spelling in _spellings(term)}
+    ordered = sorted(spellings, key=lambda spelling: (spelling[0], -len(spelling)))
+    groups = (
+        re.escape(first) + "(?:" + "|".join(re.escape(s[1:]).replace(r"\ ", r"\s") for s in alike) + ")"
+        for first, alike in groupby(ordered, lambda spelling: spelling[0])
+    )
+    return spellings, re.compile(rf"\b({'|'.join(groups)}){ANY_ENDING}\b")
+
+
 def _spellings(term: Term) -> set[str]:
     """The term, and its stem as it is before a vowel (örnek, örneğ)."""
     name = turkish.lower(term.name)

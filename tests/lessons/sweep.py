@@ -16,7 +16,8 @@ ROOT = Path(__file__).resolve().parents[2]
 # What a wrong branch or a missing value leaves behind in a sentence.
 SLIPS = re.compile(
     r" [,.;:)]|\( |\(\)|[,;:]{2}|[,;]\.|“”|\bNone\b|\bnan\b|\bsıfırın(?:da|ı)\b|\bsıfır(?:ncı|ıncı| kurallı)"
-    r"|\bsıfır (?:abone|kayıt|sütun|alt grup)|(?<!on )\bbir (?:alt grubun|sütunun|çiftin) (?:hepsi|biri)|\b(ve|ile|bu) \1\b"
+    r"|\bsıfır (?:abone|kayıt|sütun|alt grup)|(?<!on )\bbir (?:alt grubun|sütunun|çiftin) (?:hepsi|biri)"
+    r"|\b(ve|ile|bu) \1\b"
 )
 
 

@@ -29,6 +29,7 @@ MADE_UP = [
     ),
     ("interpretable", {"closest.test.only_this_right": 0}, "Haklı çıkan hep geniş model"),
     ("interpretable", {"closest.test.behind": -9, "closest.test.p": 0.01}, "p değeri de iyimserdir"),
+    ("interpretable", {"chosen.test.p": 0.01}, "kullanılacak listenin bedelini"),
     ("local", {"widths.0.empty": 0}, "O genişlikte bile boş açıklama yok"),
     ("interpretable", {"tree_rows": 100}, "seçilen 100 aboneyle"),
     ("interpretable", {"subgroups.4.closest.misses": 0}, "hiçbir şüpheli aboneyi kaçırmıyor"),

@@ -11,7 +11,7 @@ from modeldir.publish.dialect.page import page
 from modeldir.publish.draft import Draft, Heading
 
 _UNDERLINED = re.compile(r"\n\n([^\s#|>-][^\n]*)\n(={2,}|-{2,}) *$", re.MULTILINE)
-_HEADING = re.compile(r"^(#{1,6})[ \t]+(.+?)[ \t]*(?:\ue002([^\ue003]+)\ue003)?[ \t]*$", re.MULTILINE)
+_HEADING = re.compile(r"\n(#{1,6})[ \t]+(.+?)[ \t]*(?:\ue002([^\ue003]+)\ue003)?[ \t]*$", re.MULTILINE)
 
 
 def explicit_anchor(anchor: str) -> Markup:
@@ -33,7 +33,7 @@ def anchor_headings(draft: Draft) -> None:
                 anchor = f"{stem}-{nth}"
         draft.labels[anchor] = words
         draft.headings.append(Heading(len(match[1]), anchor, words))
-        return f"\n{match[1]} {draft.add(draft.headings[-1])}{match[2]}\n"
+        return f"\n\n{match[1]} {draft.add(draft.headings[-1])}{match[2]}\n"
 
     hashed = _UNDERLINED.sub(lambda m: f"\n\n{'#' if m[2][0] == '=' else '##'} {m[1]}", f"\n\n{draft.text}")
     draft.text = _HEADING.sub(anchored, hashed)

@@ -16,6 +16,7 @@ _NOT_PROSE = re.compile(
       | </?[a-zA-Z]\w*>? | \b(?!alt\b|title\b)[a-zA-Z-]+=(?:"[^"]*"|'[^']*') | \b[A-Z][12]\b""",
     re.VERBOSE | re.MULTILINE,
 )
+_ANY_MARKUP = re.compile(r"[\d\]/&<=]")
 _DIGITS = re.compile(r"%?[\d¼-¾](?:[\d.,/]*\d)?")
 _NUMERAL = (
     "üç|dör[td]|beş|altı|yedi|sekiz|dokuz|on|yirmi|otuz|kırk|elli|altmış|yetmiş|seksen|doksan"
@@ -54,7 +55,8 @@ _NO_REPORT = re.compile(r"(?:\?|:|(?<![dt])[ıiuü]r\W*|[ae]r\W*|m[ae]z\W*)$")
 
 def typed_figures(text: str) -> Iterator[tuple[int, str]]:
     """The place of each digit, count word and suffix after a value, with the complaint."""
-    prose = _NOT_PROSE.sub(lambda match: _MARKUP * len(match[0]), text)
+    # Plain prose, the usual case, has nothing to hide.
+    prose = _NOT_PROSE.sub(lambda match: _MARKUP * len(match[0]), text) if _ANY_MARKUP.search(text) else text
     for match in _DIGITS.finditer(prose):
         yield match.start(), _remedy("figure", match[0], "{{ value|num }}")
     for match in _COUNT.finditer(lower(prose)):
