@@ -26,14 +26,14 @@ def main(arguments: Sequence[str] | None = None, root: Path | None = None) -> in
     fresh_imports.install()
 
     from modeldir import commands
-    from modeldir.errors import Refusal
+    from modeldir.errors import Refusal, system_message
 
     try:
         return commands.run(given, root or Path.cwd())
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
     except OSError as error:
-        print(f"{error.filename or 'modeldir'}: {error.strerror or error}", file=sys.stderr)
+        print(system_message(error), file=sys.stderr)
     except KeyboardInterrupt:
         return 130
     return 1

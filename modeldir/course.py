@@ -38,6 +38,11 @@ class Course:
         """The folder of the author's own lesson modules."""
         return self.root / "lessons"
 
+    @property
+    def source_folders(self) -> tuple[Path, ...]:
+        """No output may be written inside these."""
+        return self.root / "templates", self.modules, BUILTIN / "templates", PACKAGE
+
     @cached_property
     def templates(self) -> Mapping[str, bytes]:
         """Every template by name. The course's own replace the built-in ones; its lessons replace them all."""

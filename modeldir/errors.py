@@ -27,6 +27,10 @@ class Problems(Refusal):
         super().__init__("\n".join(map(str, self.problems)))
 
 
+def system_message(error: OSError) -> str:
+    return f"{error.filename or 'modeldir'}: {error.strerror or error}"
+
+
 def nearest_hint(wrong: str, known: Iterable[str]) -> str:
     """A sentence that offers the closest known name, or lists them when none is close."""
     import difflib

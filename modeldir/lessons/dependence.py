@@ -78,7 +78,6 @@ class Related:
     correlation: Annotated[float, "eğitim kümesindeki korelasyon", 3]
     bands: Annotated[int, "dilim sayısı"]
     asked: Annotated[int, "kısmi bağımlılığın ortaladığı yapay kayıt sayısı"]
-    outside: Annotated[int, "eğitimde görülen aralığın dışındaki yapay kayıt sayısı"]
     outside_share: Annotated[float, "yapay kayıtlardan aralığın dışında kalanların payı", 3]
     real_share: Annotated[float, "gerçek sınama kayıtlarından aralığın dışında kalanların payı", 3]
     local_share: Annotated[float, "birikimli etkinin kayıtlarından aralığın dışında kalanların payı", 3]
@@ -239,7 +238,6 @@ def _related(study: Study, x: Floats) -> Related | None:
         correlation=pair_correlation(study),
         bands=BANDS,
         asked=len(asked),
-        outside=int(outside.sum()),
         outside_share=float(outside.mean()),
         real_share=float(real.mean()),
         local_share=float(local.mean()),

@@ -54,7 +54,7 @@ class Builder:
         from modeldir import fresh_imports
 
         fresh_imports.install()
-        from modeldir.errors import Refusal
+        from modeldir.errors import Refusal, system_message
 
         try:
             return "built", self._build()
@@ -64,7 +64,7 @@ class Builder:
             self.say("reads", [file for file in missing if file.name in str(refusal)])
             return "refused", str(refusal)
         except OSError as error:
-            return "refused", f"{error.filename or 'modeldir'}: {error.strerror or error}"
+            return "refused", system_message(error)
 
     def _build(self) -> dict[str, object]:
         from modeldir.build import build, open_cache

@@ -1,12 +1,13 @@
 """Results kept between builds. Each slot holds one result and the key that it was computed for."""
 
 import contextlib
-import os
 import pickle
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+
+from modeldir.publish.output import write_whole
 
 FOLDER = ".modeldir-cache"
 T = TypeVar("T")
@@ -19,7 +20,7 @@ class Cache:
     def __init__(self, path: Path | None = None, engine_key: str = "") -> None:
         self.path, self.engine_key = path, engine_key.encode()
         self.entries: Entries = {}
-        self.fresh: Entries = {}
+        self.has_changed = False
         if path:
             with contextlib.suppress(OSError):
                 seal, _, body = path.read_bytes().partition(b"\n")
@@ -41,7 +42,7 @@ class Cache:
 
     def adopt(self, entries: Entries) -> None:
         self.entries |= entries
-        self.fresh |= entries
+        self.has_changed |= bool(entries)
 
     def remember(self, slot: str, key: str, compute: Callable[[], T]) -> T:
         result: T = self.get(slot, key)
@@ -52,16 +53,13 @@ class Cache:
 
     def save(self) -> None:
         """A course in a read-only folder builds all the same, so a failure here is none."""
-        if not (self.path and self.fresh):
+        if not (self.path and self.has_changed):
             return
         body = pickle.dumps(self.entries)
         with contextlib.suppress(OSError):
-            self.path.parent.mkdir(exist_ok=True)
+            write_whole(self.path, self._seal(body) + b"\n" + body)
             (self.path.parent / ".gitignore").write_bytes(b"*\n")
-            part = self.path.with_suffix(f".{os.getpid()}")
-            part.write_bytes(self._seal(body) + b"\n" + body)
-            part.replace(self.path)
-        self.fresh = {}
+        self.has_changed = False
 
     def _seal(self, body: bytes) -> bytes:
         return b"%s %d" % (self.engine_key, zlib.crc32(body))

@@ -23,6 +23,14 @@ _NOT_RUNNING_TEXT = re.compile(r"\n[#|].*|\[[^\]]*\]\([^)]*\)|<a .*?</a>|<[^<>]+
 ASSETS = "assets/"
 
 
+def is_external(address: str) -> bool:
+    return bool(re.match(r"[a-zA-Z][\w+.-]*:|//", address))
+
+
+def is_asset(path: str, course: Course) -> bool:
+    return path.startswith(ASSETS) and path in course.templates
+
+
 class Linker:
     def __init__(self, course: Course, drafts: Sequence[Draft]) -> None:
         self.course = course
@@ -53,12 +61,12 @@ class Linker:
 
     def _bad_link(self, draft: Draft, target: str, is_loaded: bool) -> str:
         path, _, anchor = target.partition("#")
-        if re.match(r"[a-zA-Z][\w+.-]*:|//", path):
+        if is_external(path):
             is_remote = is_loaded and not path.startswith("data:")
             return is_remote * f"'{path}' would not load offline. Put the file in templates/assets/."
         if not path or (path.endswith((".md", ".html")) and not path.startswith(ASSETS)):
             return self._dead_end(path.rpartition(".")[0] or draft.source.slug, anchor)
-        if path.startswith(ASSETS) and path in self.course.templates:
+        if is_asset(path, self.course):
             return ""
         return f"there is no file '{path}'. Link to a page as slug.md, or to templates/assets/x as assets/x."
 

@@ -1,12 +1,13 @@
 """The output folder. Only files that a build wrote are ever replaced or removed, each in one step."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from pathlib import Path
 
-from modeldir.course import BUILTIN, PACKAGE, Course
+from modeldir.course import Course
 from modeldir.errors import Refusal
 from modeldir.publish.fingerprint import MANIFEST, digest, file_digest
 
@@ -17,7 +18,7 @@ _PART = ".modeldir-part"
 
 def check_folder(course: Course) -> None:
     out = course.out
-    folders = (course.root / "templates", course.modules, BUILTIN / "templates", PACKAGE)
+    folders = course.source_folders
     table = [Path(course.settings.data.file).resolve()] if course.settings.data.file else []
     if out.exists() and not out.is_dir():
         raise Refusal(f"The output folder {out} is a file. Choose a folder with --out DIR.")
@@ -77,6 +78,17 @@ def replace_file(folder: Path, name: str, content: bytes) -> None:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / _PART).write_bytes(content)
         (folder / _PART).replace(folder / name)
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """For a single file outside the output folder's lock: the cache, or an export."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    part = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        part.write_bytes(content)
+        part.replace(path)
+    finally:
+        part.unlink(missing_ok=True)
 
 
 def read(path: Path) -> bytes | None:

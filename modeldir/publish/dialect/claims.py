@@ -81,26 +81,25 @@ def hidden_differences(finished: Page) -> list[Problem]:
 
 def trend(before: Any, after: Any, **wording: Any) -> Any:
     """The wording for `rose`, `fell` or `stayed`."""
-    return _choose("trend", ("rose", "fell", "stayed"), _order(after, before), wording, before, after)
+    cases = ("rose", "fell", "stayed")
+    return _choose("trend", cases, cases[_order(after, before)], wording, before, after)
 
 
 def versus(first: Any, second: Any, **wording: Any) -> Any:
     """The wording for the first being `more`, `less` or the `same`."""
-    return _choose("versus", ("more", "less", "same"), _order(first, second), wording, first, second)
+    cases = ("more", "less", "same")
+    return _choose("versus", cases, cases[_order(first, second)], wording, first, second)
 
 
 def how_many(part: Any, whole: Any, **wording: Any) -> Any:
     """The wording for `none`, `one`, `some` or `all`. Without its own wording, one counts as some."""
     part, whole = size(part), size(whole)
-    case = (
-        0
-        if part == 0
-        else 3
-        if part == whole
-        else 1
-        if part == 1 and ("one" in wording or not wording)
-        else 2
-    )
+    if part == 0:
+        case = "none"
+    elif part == whole:
+        case = "all"
+    else:
+        case = "one" if part == 1 and ("one" in wording or not wording) else "some"
     return _choose("how_many", ("none", "one", "some", "all"), case, wording, part, whole)
 
 
@@ -153,11 +152,10 @@ def _order(first: Any, second: Any) -> int:
     return 0 if compare(first, "gt", second) else 1 if compare(first, "lt", second) else 2
 
 
-def _choose(helper: str, cases: tuple[str, ...], place: int, wording: dict[str, Any], *values: Any) -> Any:
+def _choose(helper: str, cases: tuple[str, ...], case: str, wording: dict[str, Any], *values: Any) -> Any:
     """With no wording at all, the name of the case, for use in a condition."""
     if unknown := sorted(wording.keys() - set(cases)):
         raise Refusal(f"{helper}() has no case '{unknown[0]}'. {nearest_hint(unknown[0], cases)}")
-    case = cases[place]
     if wording and case not in wording:
         shown = " and ".join(map(_described, values))
         raise Refusal(f'{helper}() of {shown} is the case "{case}", which has no wording. Add {case}="...".')

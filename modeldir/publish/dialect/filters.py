@@ -228,12 +228,12 @@ def _number(value: Any) -> Any:
 
 def _shown(value: float, display: str, digits: int) -> Shown:
     what = value.about.what if hasattr(value, "about") else ""
-    places = min(needed_digits(value), max(FULLER_DIGITS, digits))
-    fuller = turkish.format_number(value, places)
-    title = escape(f"{what or 'hesaplanan değer'}: {fuller}")
-    html = f'<data value="{turkish.rounded(value, places):f}" title="{title}">{display}</data>'
-    if isinstance(value, int) and not what:
-        html = display
+    html = display
+    # A bare whole number, such as a loop's index, has neither a description nor a fuller value.
+    if what or not isinstance(value, int):
+        places = min(needed_digits(value), max(FULLER_DIGITS, digits))
+        title = escape(f"{what or 'hesaplanan değer'}: {turkish.format_number(value, places)}")
+        html = f'<data value="{turkish.rounded(value, places):f}" title="{title}">{display}</data>'
     current = page()
     if isinstance(value, float):
         current.displays.setdefault(value, set()).add(display.lstrip("+"))

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from modeldir.build import finished_pages, open_cache
 from modeldir.course import Options, open_course
-from modeldir.publish.export.destination import check_destination, destination, write_whole
+from modeldir.publish.export.destination import check_destination, destination
+from modeldir.publish.output import write_whole
 
 if TYPE_CHECKING:
     from modeldir.publish.analysis import Progress

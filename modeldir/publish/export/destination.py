@@ -1,9 +1,8 @@
 """Where an export goes. It replaces an earlier export, and never any other file."""
 
-import os
 from pathlib import Path
 
-from modeldir.course import BUILTIN, PACKAGE, Course, Options
+from modeldir.course import Course, Options
 from modeldir.errors import Refusal
 from modeldir.turkish import slugify
 
@@ -25,20 +24,9 @@ def destination(course: Course, options: Options, format: str) -> Path:
 
 def check_destination(course: Course, path: Path) -> None:
     remedy = "Choose another folder with --out DIR."
-    sources = (course.root / "templates", course.modules, BUILTIN / "templates", PACKAGE)
-    if any(path.is_relative_to(folder.resolve()) for folder in sources):
+    if any(path.is_relative_to(folder.resolve()) for folder in course.source_folders):
         raise Refusal(f"{path.parent} is among the course's sources. {remedy}")
     if path.parent.is_file():
         raise Refusal(f"The output folder {path.parent} is a file. {remedy}")
     if path.exists() and not (path.is_file() and path.read_bytes().endswith(SEAL)):
         raise Refusal(f"{path} is not an export of modeldir's, and will not be replaced. {remedy}")
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    part = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        part.write_bytes(content)
-        part.replace(path)
-    finally:
-        part.unlink(missing_ok=True)

@@ -1,6 +1,5 @@
 """What the addresses in a page's body lead to, so that an export can lead them elsewhere."""
 
-import re
 from collections.abc import Iterator
 from mimetypes import MimeTypes
 from pathlib import PurePosixPath
@@ -9,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from xml.etree.ElementTree import Element
 
 from modeldir.course import Course
-from modeldir.publish.linking import ASSETS
+from modeldir.publish.linking import is_asset, is_external
 
 # Python's own table and not the system's, so that every machine exports the same bytes.
 _MEDIA_TYPES = MimeTypes().types_map[True] | {".webp": "image/webp", ".woff2": "font/woff2"}
@@ -32,7 +31,7 @@ def links_in(body: Element, slug: str, course: Course) -> Iterator[Link]:
     for element in body.iter():
         for attribute in ("href", "xlink:href", "src", "poster"):
             address = element.get(attribute)
-            if address is None or re.match(r"[a-zA-Z][\w+.-]*:|//", address):
+            if address is None or is_external(address):
                 continue
             parts = urlsplit(address)
             path, anchor = unquote(parts.path).removeprefix("./"), unquote(parts.fragment)
@@ -40,10 +39,6 @@ def links_in(body: Element, slug: str, course: Course) -> Iterator[Link]:
                 yield Link(element, attribute, asset=path)
             elif not path or path.endswith((".html", ".md")):
                 yield Link(element, attribute, path.rpartition(".")[0] or slug, anchor)
-
-
-def is_asset(path: str, course: Course) -> bool:
-    return path.startswith(ASSETS) and path in course.templates
 
 
 def media_type(name: str) -> str:

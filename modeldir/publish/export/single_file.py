@@ -9,8 +9,9 @@ from urllib.parse import unquote
 from modeldir.course import Course
 from modeldir.publish import html_tree
 from modeldir.publish.export.destination import SEAL
-from modeldir.publish.export.links import is_asset, links_in, media_type
+from modeldir.publish.export.links import links_in, media_type
 from modeldir.publish.layout import Layout
+from modeldir.publish.linking import is_asset
 from modeldir.publish.pages import Page
 from modeldir.publish.search_index import search_index
 
