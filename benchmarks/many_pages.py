@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.builds import forget
 from benchmarks.mkdocs_peer import MKDOCS, write_prose_site
-from benchmarks.timing import MODELDIR, against_peer, execute, row, seconds
+from benchmarks.timing import MODELDIR, against_peer, execute, in_floors, row, seconds
 
 WORDS = (
     "model sütun kayıt değer karar ölçüm tablo örnek sonuç yöntem küme eğri soru yanıt için ile ve bu şu ayrı "
@@ -39,6 +39,9 @@ def run(folder: Path) -> None:
     write_prose_site(folder / "peer", folder / "200/site")
     theirs = seconds(lambda: execute(folder / "peer", *MKDOCS), 3)
     against_peer("200 prose lessons, cold", taken[200], "MkDocs Material", theirs, 2)
+    for command in ("check", "export html", "export epub"):
+        long = seconds(lambda command=command: execute(folder / "200", *MODELDIR, *command.split()), 3)
+        in_floors(f"`{command}`, 200 lessons", long)
     growth = taken[400] / taken[200]
     row(
         "400 prose lessons, cold",
