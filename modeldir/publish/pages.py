@@ -80,9 +80,9 @@ class Press:
         if not self.analysis.is_cached("overview"):
             templates = [self.course.templates[name] for name in self.drafted]
             if sum(text.count(b"charts.") for text in templates) >= CHARTS_WORTH_A_HELPER:
-                self.helper.start("modeldir.charts.svg")
+                self._start_helper("modeldir.charts.svg")
             elif len(self.sources) >= PAGES_WORTH_A_HELPER:
-                self._compile_ahead()
+                self._start_helper("modeldir.publish.markdown_html")
         try:
             drafts = self.drafts()
             linker = Linker(self.course, drafts)
@@ -91,10 +91,11 @@ class Press:
         finally:
             self.helper.close()
 
-    def _compile_ahead(self) -> None:
+    def _start_helper(self, module: str) -> None:
+        """Once it has imported `module`, it compiles the pages that this process has not reached."""
+        self.helper.start(module)
         from modeldir.publish.dialect.drafter import compiled_ahead
 
-        self.helper.start("modeldir.publish.markdown_html")
         for source in self.sources:
             text = self.course.template_text(source.template)
             if not self.cache.has(f"template/{source.template}", digest(text)):
